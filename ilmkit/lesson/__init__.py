@@ -1,0 +1,25 @@
+"""What the notebooks share: checked parameters, the explorer, tables and exercise checks."""
+
+from ilmkit.lesson.exercises import Feedback, exercise
+from ilmkit.lesson.explorer import Explorer, explore, menu, slider, text
+from ilmkit.lesson.params import SEED, parameters
+from ilmkit.lesson.tables import claims, findings, table
+from ilmkit.validation import number, several, whole
+
+__all__ = [
+    "SEED",
+    "Explorer",
+    "Feedback",
+    "claims",
+    "exercise",
+    "explore",
+    "findings",
+    "menu",
+    "number",
+    "parameters",
+    "several",
+    "slider",
+    "table",
+    "text",
+    "whole",
+]

@@ -1,0 +1,46 @@
+"""Exercise checks. A check never raises, so a lesson runs to its end whatever was answered."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Feedback:
+    status: Literal["not tried", "not yet", "right"]
+    hint: str = ""
+
+    def __repr__(self) -> str:
+        return f"{self.status.capitalize()}. {self.hint}".strip()
+
+
+class _Blank(Exception):
+    """The student's function is still a stub."""
+
+
+def exercise(judge: Callable[..., str | None]) -> Callable[..., Feedback]:
+    """Make a check from `judge(answer, ...)`, which returns a hint, or None if the answer is right.
+
+    An answer of `...` or None is not tried yet, and so is a function that returns one of them.
+    """
+
+    @functools.wraps(judge)
+    def check(answer: Any, *context: Any, **named: Any) -> Feedback:
+        try:
+            hint = judge(_watched(answer), *context, **named)
+        except _Blank:
+            return Feedback("not tried", "Replace the three dots with your answer.")
+        except Exception as error:
+            return Feedback("not yet", f"Trying it raised {type(error).__name__}: {error}")
+        return Feedback("right") if hint is None else Feedback("not yet", hint)
+
+    return check
+
+
+def _watched(answer: Any) -> Any:
+    if answer is None or answer is ...:
+        raise _Blank
+    if type(answer) is not type(_watched):
+        return answer
+    return functools.wraps(answer)(lambda *args, **named: _watched(answer(*args, **named)))

@@ -1,0 +1,55 @@
+"""Check a notebook's parameters, whether a student typed them or papermill passed them in."""
+
+import ast
+from collections.abc import Mapping
+from typing import Any, get_args
+
+import yaml
+from pydantic import ConfigDict, ValidationError, create_model
+
+from ilmkit.validation import explain, unknown, whole
+
+SEED = whole(0, 2**63 - 1)
+
+
+def parameters(namespace: Mapping[str, Any], **kinds: Any) -> Any:
+    """The named variables of `namespace` (a notebook's `globals()`), checked against their kinds.
+
+    The result is frozen, and has each as an attribute. A parameter that papermill was given and
+    the lesson does not have is an error; papermill itself only warns.
+    """
+    for name in _injected(namespace):
+        if name not in kinds:
+            raise ValueError(unknown("parameter", name, kinds))
+    fields: dict[str, Any] = {name: (kind, ...) for name, kind in kinds.items()}
+    config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+    model = create_model("Parameters", __config__=config, **fields)
+    given = {name: _meant(namespace[name], kinds[name]) for name in kinds if name in namespace}
+    try:
+        return model(**given)
+    except ValidationError as error:
+        raise explain(error, kinds) from None
+
+
+def _injected(namespace: Mapping[str, Any]) -> list[str]:
+    """The names that papermill set, in the cell which it puts just before the running one."""
+    cells = namespace.get("In", [])
+    if len(cells) < 2 or not cells[-2].startswith("# Parameters\n"):
+        return []
+    assignments = [line for line in ast.parse(cells[-2]).body if isinstance(line, ast.Assign)]
+    return [ast.unparse(line.targets[0]) for line in assignments]
+
+
+def _meant(value: Any, kind: Any) -> Any:
+    """What a string such as "false", "1e-3", "[0, 1]" or "0,1" means, unless text is wanted."""
+    if isinstance(value, list):
+        return [_meant(item, kind) for item in value]
+    if not isinstance(value, str) or str in (kind, *get_args(kind)):
+        return value
+    try:
+        return ast.literal_eval(value.strip())
+    except (ValueError, SyntaxError):
+        try:
+            return yaml.safe_load(value)
+        except yaml.YAMLError:
+            return value  # validation refuses it, by name

@@ -1,0 +1,64 @@
+"""The look of every figure. Nothing here touches pyplot or matplotlib's global settings."""
+
+import base64
+import io
+import threading
+from typing import Any
+
+import matplotlib.figure
+import numpy as np
+from matplotlib import colormaps
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, YELLOW, GREY = "#CC79A7", "#56B4E9", "#F0E442", "#777777"
+PALETTE = (BLUE, ORANGE, GREEN, RED, PURPLE, SKY, "#000000", GREY)
+
+# matplotlib's text layout is not thread-safe, and explorers draw while cells run.
+_rendering = threading.Lock()
+
+
+class Figure(matplotlib.figure.Figure):
+    """A bare figure that shows itself in a notebook, with `alt` as its alternative text."""
+
+    alt = ""
+
+    def png(self) -> bytes:
+        """The figure as a picture, on white so that it reads in a dark theme too."""
+        buffer = io.BytesIO()
+        with _rendering:
+            self.savefig(buffer, format="png", facecolor="white", metadata={"Software": None})
+        return buffer.getvalue()
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        data = {"image/png": base64.b64encode(self.png()).decode(), "text/plain": self.alt}
+        return data, {"image/png": {"alt": self.alt}}
+
+
+def figure(
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    alt: str,
+    size: tuple[float, float] | None = None,
+    **grid: Any,
+) -> tuple[Figure, Any]:
+    """A new figure and its axes. `size` is in inches; `grid` goes to `Figure.subplots`."""
+    size = size or (min(2.2 + 4 * columns, 11), 0.6 + 3 * rows)
+    drawing = Figure(figsize=size, dpi=90, layout="constrained")
+    drawing.alt = alt
+    axes = drawing.subplots(rows, columns, **grid)
+    for panel in drawing.axes:
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.set_prop_cycle(color=PALETTE)
+    return drawing, axes
+
+
+def shades(count: int) -> np.ndarray:
+    """Colours for `count` ordered things, from dark blue to light green."""
+    return colormaps["viridis"](np.linspace(0, 0.9, count))
+
+
+def plain(text: object) -> str:
+    """Anyone's text, made safe for a label: matplotlib reads a pair of $ signs as mathematics."""
+    return str(text).replace("$", r"\$")
