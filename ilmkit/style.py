@@ -41,11 +41,18 @@ def figure(
     *,
     alt: str,
     size: tuple[float, float] | None = None,
+    margins: tuple[float, float, float, float] | None = None,
     **grid: Any,
 ) -> tuple[Figure, Any]:
-    """A new figure and its axes. `size` is in inches; `grid` goes to `Figure.subplots`."""
+    """A new figure and its axes. `size` is in inches; `grid` goes to `Figure.subplots`.
+
+    `margins` (left, bottom, right and top, from 0 to 1) replace the automatic layout, which
+    doubles the time that a figure takes to draw.
+    """
     size = size or (min(2.2 + 4 * columns, 11), 0.6 + 3 * rows)
-    drawing = Figure(figsize=size, dpi=90, layout="constrained")
+    drawing = Figure(figsize=size, dpi=90, layout=None if margins else "constrained")
+    if margins:
+        drawing.subplots_adjust(*margins)
     drawing.alt = alt
     axes = drawing.subplots(rows, columns, **grid)
     for panel in drawing.axes:

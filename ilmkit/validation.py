@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError
 
 
 def _number(value: Any, allowed: str) -> Any:
@@ -14,8 +14,7 @@ def _number(value: Any, allowed: str) -> Any:
     return value.item() if isinstance(value, np.number) else value
 
 
-def whole(low: int, high: int) -> Any:
-    """The type of a whole number from `low` to `high`."""
+def is_whole(low: int, high: int) -> BeforeValidator:
     allowed = f"a whole number from {low:,} to {high:,}"
 
     def check(value: Any) -> int:
@@ -23,11 +22,10 @@ def whole(low: int, high: int) -> Any:
             raise ValueError(f"must be {allowed}")
         return int(value)
 
-    return Annotated[int, BeforeValidator(check)]
+    return BeforeValidator(check)
 
 
-def number(low: float, high: float, *, positive: bool = False) -> Any:
-    """The type of a number from `low` to `high`; if `positive`, zero is refused too."""
+def is_number(low: float, high: float, *, positive: bool = False) -> BeforeValidator:
     allowed = f"a number {'above' if positive else 'from'} {low:g} {'up ' * positive}to {high:g}"
 
     def check(value: Any) -> float:
@@ -35,7 +33,20 @@ def number(low: float, high: float, *, positive: bool = False) -> Any:
             raise ValueError(f"must be {allowed}")
         return float(value)
 
-    return Annotated[float, BeforeValidator(check)]
+    return BeforeValidator(check)
+
+
+def whole(low: int, high: int) -> Any:
+    """The type of a whole number from `low` to `high`."""
+    return Annotated[int, is_whole(low, high)]
+
+
+def number(low: float, high: float, *, positive: bool = False) -> Any:
+    """The type of a number from `low` to `high`; if `positive`, zero is refused too."""
+    return Annotated[float, is_number(low, high, positive=positive)]
+
+
+SEED = whole(0, 2**63 - 1)
 
 
 def several(kind: Any, fewest: int = 1) -> Any:
@@ -58,11 +69,26 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     return f"Unknown {what} {name!r}.{guess} The choices are: {', '.join(known)}."
 
 
-def explain(error: ValidationError, fields: Mapping[str, Any]) -> ValueError:
+def checked(name: str, value: Any, kind: Any) -> Any:
+    """`value` as that kind of value, or an error that calls it by `name`."""
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as error:
+        raise explain(error, {}, name) from None
+
+
+def check_field(owner: Any, name: str, kind: Any) -> None:
+    """Check a field of a frozen dataclass, in place."""
+    object.__setattr__(owner, name, checked(name, getattr(owner, name), kind))
+
+
+def explain(error: ValidationError, fields: Mapping[str, Any], whose: str = "") -> ValueError:
     """pydantic's report as one plain sentence for each bad value."""
     lines = []
     for problem in error.errors():
-        name = str(problem["loc"][0]) if problem["loc"] else ""
+        if problem["type"] == "default_factory_not_called":
+            continue  # a default that depends on a bad value, which has its own line
+        name = whose or (str(problem["loc"][0]) if problem["loc"] else "")
         message = problem["msg"].removeprefix("Value error, ").replace("Input should", "must")
         if problem["type"] == "extra_forbidden":
             lines.append(unknown("name", name, fields))

@@ -2,9 +2,9 @@
 
 from ilmkit.lesson.exercises import Feedback, exercise
 from ilmkit.lesson.explorer import Explorer, explore, menu, slider, text
-from ilmkit.lesson.params import SEED, parameters
+from ilmkit.lesson.params import parameters
 from ilmkit.lesson.tables import claims, findings, table
-from ilmkit.validation import number, several, whole
+from ilmkit.validation import SEED, number, several, whole
 
 __all__ = [
     "SEED",

@@ -7,9 +7,7 @@ from typing import Any, get_args
 import yaml
 from pydantic import ConfigDict, ValidationError, create_model
 
-from ilmkit.validation import explain, unknown, whole
-
-SEED = whole(0, 2**63 - 1)
+from ilmkit.validation import explain, unknown
 
 
 def parameters(namespace: Mapping[str, Any], **kinds: Any) -> Any:

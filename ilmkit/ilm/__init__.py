@@ -1,0 +1,89 @@
+"""Iterated learning: a language is handed down a chain of pupils, through a bottleneck.
+
+>>> run = ilm.evolve(ilm.WholeZipf(alpha=1), ilm.Settings(), trials=30, generations=50)
+>>> ilm.plot_overview(run)
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from ilmkit.ilm import claims
+from ilmkit.ilm.chains import chain, evolve
+from ilmkit.ilm.contact import Contact, Noise, contact_history, contact_sources
+from ilmkit.ilm.dependent import Dependent, SameFrequencies, Scattered
+from ilmkit.ilm.exceptions import exception_survival, exceptions, phrasebook
+from ilmkit.ilm.languages import (
+    describe,
+    from_bits,
+    holistic_language,
+    pronounce,
+    random_regular_language,
+    regular_language,
+    to_bits,
+)
+from ilmkit.ilm.learners import Obverter, SemiSupervised
+from ilmkit.ilm.measures import (
+    heard_accuracy,
+    mantel,
+    positional_disentanglement,
+    topographic_similarity,
+    unheard_accuracy,
+)
+from ilmkit.ilm.metrics import (
+    bit_stability,
+    compositionality,
+    entropy,
+    expressivity,
+    grammar,
+    information,
+    meaning_compositionality,
+    rank_bin,
+    stability,
+)
+from ilmkit.ilm.plots.bits import plot_bit_ranks, plot_carriers, plot_signal_bits
+from ilmkit.ilm.plots.curves import (
+    plot_comparison,
+    plot_contact,
+    plot_metrics,
+    plot_overview,
+    plot_rank_curves,
+)
+from ilmkit.ilm.plots.pictures import plot_effects, plot_exceptions, plot_language
+from ilmkit.ilm.plots.ranks import (
+    plot_conditions,
+    plot_heard,
+    plot_phases,
+    plot_rank_profiles,
+    plot_samplers,
+    plot_survival,
+)
+from ilmkit.ilm.run import Run, Sweep, load
+from ilmkit.ilm.samplers import BitZipf, ChunkZipf, Uniform, WholeZipf, bit_probabilities, zipf
+from ilmkit.ilm.schedule import make_schedule
+from ilmkit.ilm.settings import Settings
+from ilmkit.ilm.summaries import (
+    by_signal_rank,
+    generations_to_reach,
+    late,
+    rank_gap,
+    rank_profile,
+    summary,
+)
+from ilmkit.ilm.sweeps import SweepError, sweep
+
+if TYPE_CHECKING:
+    from ilmkit.ilm.agent import Agent, as_tensor, train
+    from ilmkit.ilm.autograd import Autograd
+
+_TORCH = {"Agent": "agent", "as_tensor": "agent", "train": "agent", "Autograd": "autograd"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import torch only for those who use it: it costs two seconds and 200 MB."""
+    if name not in _TORCH:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_TORCH[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_TORCH]

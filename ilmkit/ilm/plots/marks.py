@@ -1,0 +1,69 @@
+"""What the figures share: colours, and a mean with its interval."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import BoundaryNorm, ListedColormap
+from matplotlib.ticker import MaxNLocator
+
+from ilmkit import style
+from ilmkit.claims import bands
+from ilmkit.ilm.results import Results
+
+COLOURS = {
+    "expressivity": style.BLUE,
+    "compositionality": style.ORANGE,
+    "stability": style.GREEN,
+    "information": style.PURPLE,
+    "understanding": style.SKY,
+    "everyday_stability": style.RED,
+}
+BIN = "rank bin (0 is the most frequent meaning)"
+UNIT = (-0.02, 1.02)
+
+
+def colour(metric: str) -> str:
+    return COLOURS.get(metric, "black")
+
+
+def words(name: str) -> str:
+    return style.plain(name.replace("_", " "))
+
+
+def heading(run: Results) -> str:
+    trials = "1 trial" if run.trials == 1 else f"{run.trials} trials"
+    return style.plain(f"{run.about.sampler:.50}, {trials}")
+
+
+def mean_line(
+    ax: Axes, table: pd.DataFrame, x: str, y: str, faint: bool = False, **line: Any
+) -> None:
+    """The mean of `y` at each `x`, in a band. `table` has one row for each trial at each `x`."""
+    band = bands(table, x, y)
+    if len(band) == 1:
+        line["marker"] = "o"  # one point makes no line
+    [drawn] = ax.plot(band.index, band["mean"], **line)
+    shade = {"color": drawn.get_color(), "alpha": 0.07 if faint else 0.18, "linewidth": 0}
+    ax.fill_between(band.index, band["low"], band["high"], **shade)  # type: ignore[arg-type]
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+
+
+def trial_means(table: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
+    """Average over generations first, so that an interval counts each trial once."""
+    return table.groupby(["trial", x], as_index=False)[[y]].mean()
+
+
+def graded_lines(ax: Axes, table: pd.DataFrame, by: str, label: str) -> None:
+    """Compositionality against generation, with a shade and a line for each value of `by`."""
+    groups = list(table.groupby(by))
+    shades = style.shades(len(groups))
+    for (_, rows), shade in reversed(list(zip(groups, shades, strict=True))):
+        mean_line(ax, rows, "generation", "compositionality", faint=True, color=shade)
+    edges = [table[by].min() - 0.5 + step for step in range(len(groups) + 1)]
+    scale = ScalarMappable(BoundaryNorm(edges, len(groups)), ListedColormap(shades))
+    ax.figure.colorbar(
+        scale, ax=ax, label=label, ticks=MaxNLocator(8, integer=True)
+    ).minorticks_off()
+    ax.set_xlabel("generation")

@@ -1,0 +1,135 @@
+"""Frequency against regularity: the paper's Figs. 4, 5 and 6, and what lies behind them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ilmkit import style
+from ilmkit.claims import interval
+from ilmkit.ilm.exceptions import exception_survival
+from ilmkit.ilm.plots.curves import draw_runs, legend_title
+from ilmkit.ilm.plots.marks import BIN, UNIT, colour, mean_line, words
+from ilmkit.ilm.run import Run, Sweep
+from ilmkit.ilm.samplers import Sampler, bit_probabilities, probabilities_from
+from ilmkit.ilm.settings import Settings
+from ilmkit.ilm.summaries import MAIN, Runs, label_of, late, rank_profile, tail
+
+
+def draw_profiles(ax: Axes, runs: Runs, relative: bool = False, by: str = "") -> None:
+    tables = {}
+    for key, run in runs.items():
+        profile = rank_profile(run)
+        profile = profile.sub(tail(profile), axis=0) if relative else profile
+        tables[key] = profile.melt(value_name="compositionality")
+    draw_runs(ax, tables, "bin", "compositionality")
+    if relative:
+        ax.axhline(0, color="black", linewidth=0.5)
+    ax.set(xlabel=BIN, ylabel="share of rules followed" + "\nminus the rarer half's" * relative)
+    ax.legend(title=legend_title(runs, by), fontsize=8, title_fontsize=9, ncols=1 + len(runs) // 4)
+
+
+def plot_rank_profiles(panels: Mapping[str, Runs], relative: bool = False) -> style.Figure:
+    """Fig. 4: per-meaning compositionality over all generations, against rank bin.
+
+    `panels` maps each panel's title to a dict or a sweep of runs. If `relative`, each trial is
+    measured from its own tail, which removes the large differences between trials.
+    """
+    alt = f"Compositionality against rank bin: {'; '.join(panels)}"
+    figure, [axes] = style.figure(1, len(panels), alt=alt, squeeze=False, sharey=relative)
+    for ax, (title, runs) in zip(axes, panels.items(), strict=True):
+        draw_profiles(ax, runs, relative)
+        ax.set_title(style.plain(title))
+    return figure
+
+
+def plot_conditions(runs: Runs, name: str = "") -> style.Figure:
+    """Figs. 5 and 6: the three metrics late in the chain for each run, and their rank profiles."""
+    name = legend_title(runs, name) or "condition"
+    alt = f"The three metrics for each {name}, and compositionality against rank bin"
+    figure, (left, right) = style.figure(1, 2, alt=alt)
+    for shift, metric in zip((-0.06, 0, 0.06), MAIN, strict=True):
+        means, _, highs, _ = np.array([interval(late(run, metric)) for run in runs.values()]).T
+        places = np.arange(len(runs)) + shift
+        left.errorbar(places, means, highs - means, marker="o", color=colour(metric), label=metric)
+    left.set_xticks(range(len(runs)), [style.plain(label_of(key)) for key in runs])
+    left.set(xlabel=name, ylabel="score", ylim=UNIT, title="Late in the chain")
+    left.legend(fontsize=9)
+    draw_profiles(right, runs, by=name)
+    right.set_title("By rank, over all generations")
+    return figure
+
+
+def plot_survival(run: Run) -> style.Figure:
+    """How common exceptions are at each rank, and for how many generations one lasts."""
+    table = exception_survival(run)
+    alt = f"The share of irregular signals, and their lifetime, against rank bin: {run.setting}"
+    figure, (left, right) = style.figure(1, 2, alt=alt)
+    mean_line(left, table, "bin", "irregular", color=style.RED, marker="o")
+    left.set(xlabel=BIN, ylabel="share of signals", ylim=UNIT, title="How often is it irregular?")
+    mean_line(right, table, "bin", "lifetime", color=style.RED, marker="o")
+    right.set(xlabel=BIN, ylabel="generations", title="How long does one exception last?")
+    right.set_ylim(bottom=0)
+    return figure
+
+
+def plot_heard(run: Run, trial: int = 0, generation: int = 1) -> style.Figure:
+    """What one pupil heard: each meaning's count against its rank, beside the expected count."""
+    ranking, heard = run.ranking(trial), run.heard(trial, generation)
+    counts = np.bincount(heard, minlength=len(ranking))[ranking]
+    ranks = np.arange(1, len(ranking) + 1)
+    figure, ax = style.figure(alt="Times that each meaning was heard, against its rank")
+    ax.loglog(
+        ranks, len(heard) * run.probabilities(trial)[ranking], color="black", label="expected"
+    )
+    ax.plot(ranks[counts > 0], counts[counts > 0], "o", markersize=4, alpha=0.6, label="heard")
+    title = f"One pupil heard {np.count_nonzero(counts):,} of {len(ranking):,} meanings"
+    ax.set(xlabel="rank of the meaning", ylabel="times heard", title=title)
+    ax.legend()
+    return figure
+
+
+def plot_samplers(samplers: Mapping[str, Sampler], bits: int = 16, seed: int = 0) -> style.Figure:
+    """Samplers side by side: the probability of each meaning, and of each bit's being 1."""
+    bits = Settings(bits=bits).bits
+    alt = f"Probabilities of meanings and of bits under: {'; '.join(samplers)}"
+    figure, (left, right) = style.figure(1, 2, alt=alt)
+    for name, sampler in samplers.items():
+        chances = probabilities_from(sampler, bits, np.random.default_rng(seed))
+        ordered = np.sort(chances[chances > 0])[::-1]
+        ranks = np.unique(np.geomspace(1, len(ordered), 600).round().astype(int))
+        left.plot(np.log2(ranks), np.log10(ordered[ranks - 1]), label=style.plain(name))
+        right.plot(
+            range(1, bits + 1), np.sort(bit_probabilities(chances))[::-1], "o-", markersize=4
+        )
+    left.set(xlabel="log2 of the meaning's rank", ylabel="log10 of its probability")
+    left.set_title("Whole meanings")
+    left.legend(fontsize=9)
+    right.set(
+        xlabel="rank of the bit", ylabel="chance that it is 1", ylim=UNIT, title="Single bits"
+    )
+    right.locator_params(axis="x", integer=True)
+    return figure
+
+
+def plot_phases(sweep: Sweep, metric: str = "stability") -> style.Figure:
+    """A phase diagram of a sweep over two names: one metric's mean, late in the chain."""
+    if len(sweep.names) != 2:
+        raise ValueError(f"A phase diagram needs a sweep over two names, not {sweep.names}.")
+    rows, columns = (list(dict.fromkeys(key[side] for key in sweep)) for side in (0, 1))
+    means = pd.Series({key: late(results, metric).mean() for key, results in sweep.items()})
+    grid = np.array([[means.get((row, column), np.nan) for column in columns] for row in rows])
+    figure, ax = style.figure(alt=f"{metric} for each {' and '.join(sweep.names)}")
+    image = ax.imshow(
+        grid, vmin=min(0, means.min()), vmax=max(1, means.max()), origin="lower", aspect="auto"
+    )
+    for (y, x), value in np.ndenumerate(grid if grid.size <= 120 else grid[:0]):
+        shade = "white" if image.norm(value) < 0.6 else "black"
+        ax.text(x, y, f"{value:.2f}", ha="center", va="center", color=shade)
+    ax.set_xticks(range(len(columns)), [style.plain(label_of(key)) for key in columns])
+    ax.set_yticks(range(len(rows)), [style.plain(label_of(key)) for key in rows])
+    ax.set(xlabel=words(sweep.names[1]), ylabel=words(sweep.names[0]))
+    ax.set_title(f"Mean {words(metric)}, late in the chain")
+    figure.colorbar(image, label=words(metric))
+    return figure
