@@ -1,5 +1,8 @@
 """One progress bar, for a terminal and a notebook alike."""
 
+import sys
+from typing import Any
+
 from tqdm import tqdm
 
 
@@ -7,6 +10,24 @@ class _Bar(tqdm):
     monitor_interval = 0  # otherwise tqdm leaves a thread running
 
 
+class _NotebookLine:
+    """A line of a cell's output, rewritten in place. It leaves no widget and no log behind."""
+
+    handle: Any = None
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        line = {"text/plain": text.strip()}
+        if self.handle is None:
+            self.handle = display(line, raw=True, display_id=True)
+        else:
+            self.handle.update(line, raw=True)
+
+
 def progress_bar(total: int, unit: str, show: bool = True) -> tqdm:
     """A line of text that appears after half a second, and is wiped when the work is done."""
-    return _Bar(total=total, unit=unit, disable=not show, leave=False, delay=0.5, mininterval=0.3)
+    in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+    place = {"file": _NotebookLine(), "ascii": False, "ncols": 80} if in_notebook else {}
+    timing = {"leave": False, "delay": 0.5, "mininterval": 0.3}
+    return _Bar(total=total, unit=unit, disable=not show, **timing, **place)

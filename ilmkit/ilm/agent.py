@@ -18,7 +18,8 @@ def as_tensor(numbers: np.ndarray | int, bits: int) -> Tensor:
 
 def network(bits: int, hidden: int) -> nn.Sequential:
     """Two sigmoid layers, whose weights `Agent` sets."""
-    first, second = (nn.utils.skip_init(nn.Linear, *n) for n in [(bits, hidden), (hidden, bits)])
+    with torch.random.fork_rng(devices=[]):  # a seeded agent leaves torch's generator as it was
+        first, second = nn.Linear(bits, hidden), nn.Linear(hidden, bits)
     return nn.Sequential(first, nn.Sigmoid(), second, nn.Sigmoid())
 
 

@@ -1,20 +1,21 @@
 """Meanings whose facts depend on each other: the experiment proposed in the paper's section 7."""
 
+import functools
 import graphlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilmkit.ilm.languages import as_language, bits_of, to_bits
+from ilmkit.ilm.languages import as_language, bits_of, count_bits
 from ilmkit.ilm.samplers import bit_probabilities, independent
 from ilmkit.ilm.settings import MOST_BITS
 from ilmkit.validation import check_field, number, unknown
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Dependent:
     """A sampler in which a fact can be true only when others take given values.
 
@@ -25,7 +26,7 @@ class Dependent:
     with the given `chance`. A run's metrics count the possible meanings only.
     """
 
-    needs: Mapping[str, Any] = field(hash=False)
+    needs: Mapping[str, Any]
     chance: float = 0.5
     possible_only: ClassVar[bool] = True
 
@@ -72,7 +73,7 @@ class Dependent:
                 raise ValueError(f"{fact} can never be true: it needs {name} to be both 0 and 1.")
         return branch
 
-    def _holds(self, values: Mapping[str, int], bits: int) -> np.ndarray:
+    def holds(self, values: Mapping[str, int], bits: int) -> np.ndarray:
         """The mask of the meanings in which these facts have these values."""
         if bits < len(self.needs):
             raise ValueError(f"{len(self.needs)} facts are declared, but bits is only {bits}.")
@@ -81,10 +82,10 @@ class Dependent:
         return np.arange(2**bits) & sum(worth.values()) == wanted
 
     def __call__(self, bits: int, rng: np.random.Generator | None = None) -> np.ndarray:
-        probabilities = 0.5 ** (bits - len(self.needs)) * self._holds({}, bits)
+        probabilities = 0.5 ** (bits - len(self.needs)) * self.holds({}, bits)
         for fact, wanted in self.needs.items():
-            chance = self.chance * self._holds(wanted, bits)
-            probabilities *= np.where(self._holds({fact: 1}, bits), chance, 1 - chance)
+            chance = self.chance * self.holds(wanted, bits)
+            probabilities *= np.where(self.holds({fact: 1}, bits), chance, 1 - chance)
         return probabilities
 
     def describe(self, meaning: int) -> str:
@@ -92,25 +93,17 @@ class Dependent:
         true = [fact for i, fact in enumerate(self.needs) if meaning >> i & 1]
         return " ".join(true) or "(nothing)"
 
-    def rivals(self, bits: int) -> np.ndarray:
-        """rivals[f, g]: whether facts f and g lie on branches that exclude each other."""
-        possible = self(bits) > 0
-        open_ = [np.packbits(possible & self._holds(w, bits)) for w in self.needs.values()]
-        return np.array([[not np.any(f & g) for g in open_] for f in open_])
-
     def effects(self, language: ArrayLike) -> np.ndarray:
         """effects[f, j]: the mean change in signal bit j when fact f alone turns true.
 
         It runs over minimal pairs: two possible meanings that differ only in f.
         """
         language = as_language(language)
-        bits = bits_of(language)
-        possible, effects = self(bits) > 0, []
-        for i, fact in enumerate(self.needs):
-            without = np.flatnonzero(possible & self._holds({fact: 0}, bits))
-            without = without[possible[without + 2**i]]
-            before, after = (to_bits(language[m], bits).sum(0) for m in (without, without + 2**i))
-            effects.append((after - before) / max(1, len(without)))
+        bits, effects = bits_of(language), []
+        for i, without in enumerate(_contrasts(self, bits)[0]):
+            before, after = language[without], language[without + 2**i]
+            gained, lost = (count_bits(ones, bits) for ones in (after & ~before, before & ~after))
+            effects.append((gained - lost) / max(1, len(without)))
         return np.array(effects)
 
     def reuse(self, language: ArrayLike) -> float:
@@ -122,12 +115,23 @@ class Dependent:
         bit for each fact, scores exactly 0. It is NaN if no fact has a rival.
         """
         marks = self.effects(language) ** 2
-        rivals = self.rivals(marks.shape[1])
+        _, rivals = _contrasts(self, marks.shape[1])
         shared = np.minimum(marks[:, None], marks).sum(axis=2)
         either = np.maximum(marks[:, None], marks).sum(axis=2)
         # The floor of one whole bit stops two faint, accidental effects from counting as one.
         best = (rivals * shared / np.maximum(either, 1)).max(axis=1)
         return float(best[rivals.any(axis=1)].mean()) if rivals.any() else np.nan
+
+
+@functools.lru_cache(maxsize=2)
+def _contrasts(hierarchy: Dependent, bits: int) -> tuple[list[np.ndarray], np.ndarray]:
+    """For each fact, the false half of each of its minimal pairs; and which facts are rivals."""
+    possible, pairs, asked = hierarchy(bits) > 0, [], []
+    for i, (fact, wanted) in enumerate(hierarchy.needs.items()):
+        without = np.flatnonzero(possible & hierarchy.holds({fact: 0}, bits))
+        pairs.append(without[possible[without + 2**i]].astype(np.int32))
+        asked.append(np.packbits(possible & hierarchy.holds(wanted, bits)))
+    return pairs, np.array([[not np.any(f & g) for g in asked] for f in asked])
 
 
 @dataclass(frozen=True)

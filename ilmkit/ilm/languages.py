@@ -31,6 +31,11 @@ def from_bits(rows: ArrayLike) -> np.ndarray:
     return rows @ (1 << np.arange(rows.shape[-1]))
 
 
+def count_bits(numbers: np.ndarray, bits: int) -> np.ndarray:
+    """For each bit, how many of the numbers have a 1 there."""
+    return np.array([np.count_nonzero(numbers & (1 << j)) for j in range(bits)])
+
+
 def describe(meaning: int, bits: int) -> str:
     """A meaning in words, one for each fact: "big blue round"."""
     return " ".join(FACTS[i][value] for i, value in enumerate(to_bits(meaning, bits)))

@@ -1,5 +1,6 @@
 """Summaries of a run. A trial is the unit: its generations are not independent of each other."""
 
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ilmkit.claims import interval
+from ilmkit.ilm.languages import count_bits
 from ilmkit.ilm.measures import HISTORY
 from ilmkit.ilm.results import Results
+from ilmkit.ilm.run import Run
 from ilmkit.validation import unknown
 
 SETTLED = 20  # the generation by which the paper's baseline has converged
@@ -63,13 +66,21 @@ def tail(profile: pd.DataFrame) -> pd.Series:
     return profile.iloc[:, max(0, profile.shape[1] - 2)]
 
 
-def by_signal_rank(run: Results) -> pd.DataFrame:
-    """`run.by_bit` with a `signal_rank`: 1 for the signal bit that is most often 1."""
+def by_signal_rank(run: Results, heard: bool = False) -> pd.DataFrame:
+    """`run.by_bit` with a `signal_rank`: 1 for the signal bit that is most often 1.
+
+    That is over the pupil's whole language or, if `heard`, over the utterances that it heard.
+    """
     table = run.by_bit.sort_values(["trial", "generation", "carrier"], ignore_index=True)
-    ranks = table.groupby(["trial", "generation"])["signal_frequency"].rank(
-        "first", ascending=False
-    )
-    return table.assign(signal_rank=ranks.astype(int))
+    if heard:
+        if not isinstance(run, Run):
+            raise ValueError("A sweep does not keep what was heard. Use a run from ilm.evolve.")
+        pupils = itertools.product(range(run.trials), range(1, run.generations + 1))
+        signals = (run.language(t, g - 1)[run.heard(t, g)] for t, g in pupils)
+        shares = [count_bits(said, run.settings.bits) / len(said) for said in signals]
+        table["signal_frequency"] = np.concatenate(shares)
+    languages = table.groupby(["trial", "generation"])["signal_frequency"]
+    return table.assign(signal_rank=languages.rank("first", ascending=False).astype(int))
 
 
 def generations_to_reach(run: Results, level: float = 0.9) -> pd.Series:

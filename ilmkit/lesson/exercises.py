@@ -1,6 +1,7 @@
 """Exercise checks. A check never raises, so a lesson runs to its end whatever was answered."""
 
 import functools
+import numbers
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -44,3 +45,14 @@ def _watched(answer: Any) -> Any:
     if type(answer) is not type(_watched):
         return answer
     return functools.wraps(answer)(lambda *args, **named: _watched(answer(*args, **named)))
+
+
+def hint_for(
+    answer: Any, right: float, mistakes: dict[float, str], otherwise: str, within: float = 1e-6
+) -> str | None:
+    """Judge a number: None if it is `right`, or else the hint for the mistake that gives it."""
+    if not isinstance(answer, numbers.Real):
+        return f"Give one number, not a {type(answer).__name__}."
+    hints = {right: None} | mistakes
+    near = (hint for value, hint in hints.items() if abs(float(answer) - value) <= within)
+    return next(near, otherwise)

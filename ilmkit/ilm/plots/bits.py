@@ -28,15 +28,18 @@ def _both_scores(ax: Axes, table: pd.DataFrame, rank: str) -> None:
     ax.legend(loc="lower center")
 
 
-def plot_signal_bits(run: Results) -> style.Figure:
-    """Figs. 2c and 2d: per-bit compositionality, by how often the signal bit is 1."""
-    table = by_signal_rank(run)
+def plot_signal_bits(run: Results, heard: bool = False) -> style.Figure:
+    """Figs. 2c and 2d: per-bit compositionality, by how often the signal bit is 1.
+
+    That is over the whole language, as the paper says, or else over the utterances `heard`.
+    """
+    table = by_signal_rank(run, heard)
     alt = f"Compositionality of signal bits, ranked by how often they are 1: {run.setting}"
     figure, (left, right) = style.figure(1, 2, alt=alt)
     graded_lines(left, table, "signal_rank", "rank of the signal bit")
     left.set(ylabel="compositionality of the bit", ylim=UNIT, title="Each signal bit, by rank")
     _both_scores(right, table, "signal_rank")
-    right.set_xlabel("rank of the signal bit (1 is most often 1)")
+    right.set_xlabel(f"rank of the signal bit (1 is most often {'heard as ' * heard}1)")
     return figure
 
 

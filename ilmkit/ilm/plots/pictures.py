@@ -39,14 +39,14 @@ def _draw_grammar(ax: Axes, pairs: Pairs) -> None:
 
 def _draw_signals(ax: Axes, pairs: Pairs, meanings: np.ndarray, notes: list[str]) -> None:
     regular, bits = pairs.grammar().language(), pairs.bits
-    size = min(12, 190 / bits)
+    size = min(13, 205 / bits)
     for row, (meaning, note) in enumerate(zip(meanings.tolist(), notes, strict=True)):
         said, rule = (
             pronounce(table[meaning], bits).split() for table in (pairs.language, regular)
         )
         kept = " ".join(s if s == r else "  " for s, r in zip(said, rule, strict=True))
         broken = " ".join("  " if s == r else s.upper() for s, r in zip(said, rule, strict=True))
-        ax.text(0, row + 0.35, describe(meaning, bits), fontsize=0.7 * size, color="#555555")
+        ax.text(0, row + 0.35, describe(meaning, bits), fontsize=0.64 * size, color="#555555")
         ax.text(0, row + 0.8, kept, fontsize=size, family="monospace")
         ax.text(
             0, row + 0.8, broken, fontsize=size, family="monospace", color=style.RED, weight="bold"
@@ -61,9 +61,7 @@ def _draw_progress(ax: Axes, run: Run, trial: int, generation: int) -> None:
     for index, name in enumerate(MAIN):
         ax.plot(range(1, run.generations + 1), scores[:, index], color=colour(name), label=name)
     ax.axvline(generation, color="black", linewidth=1)
-    ax.set(
-        ylim=UNIT, yticks=[0, 1], xticks=sorted({0, generation, run.generations}), ylabel="score"
-    )
+    ax.set(ylim=UNIT, yticks=[0, 1], xticks=[0, run.generations], ylabel="score")
     ax.set_xlabel("generation", labelpad=1)
     ax.legend(fontsize=8, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
 
@@ -76,7 +74,7 @@ def _portrait(
     figure = style.Figure(figsize=(10.2, 4.8), dpi=90)
     figure.alt = alt
     left = 0.085 if any(notes) else 0.03
-    signals = figure.add_axes((left, 0.25, 0.52, 0.67))
+    signals = figure.add_axes((left, 0.24, 0.52, 0.69))
     _draw_signals(signals, pairs, meanings, notes)
     figure.text(
         left, 0.95, f"Generation {generation}: {title} (CAPITALS break a rule)", fontsize=11

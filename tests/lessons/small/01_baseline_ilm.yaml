@@ -1,0 +1,3 @@
+bits: 8
+trials: 3
+generations: 6
