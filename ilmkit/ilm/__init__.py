@@ -54,6 +54,7 @@ from ilmkit.ilm.plots.ranks import (
     plot_heard,
     plot_phases,
     plot_rank_profiles,
+    plot_rank_trend,
     plot_samplers,
     plot_survival,
 )

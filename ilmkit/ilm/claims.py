@@ -5,6 +5,7 @@ The limits are our reading of the paper's words. "Near 1" is above 0.9, "near 0"
 curve less than one in 100. A function does not check which sampler made the run that it is given.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,7 @@ from ilmkit.ilm.results import Results
 from ilmkit.ilm.summaries import MAIN, SETTLED, by_signal_rank, late, rank_gap, rank_profile
 
 NEAR_ONE, NEAR_ZERO, TREND, FLAT = 0.9, 0.05, 0.001, 0.01
+OUR_READING = "We count over all meanings, as we read the caption; the authors may rank otherwise"
 GAP = "compositionality of the top meaning minus that of the rarer half"
 
 
@@ -119,14 +121,16 @@ def frequent_words_are_regular(run: Results) -> Claim:
     claim = "Signal bits that are more often 1 are more compositional"
     values = _lead(_by(by_signal_rank(run), "signal_rank", "compositionality"))
     quantity = "the top four signal bits' lead"
-    return _row(run, claim, "4; Fig. 2d", "a pronounced gradient", quantity, values, above=0.05)
+    row = _row(run, claim, "4; Fig. 2d", "a pronounced gradient", quantity, values, above=0.05)
+    return replace(row, note=OUR_READING)
 
 
 def top_word_is_even(run: Results) -> Claim:
     claim = "The signal bit that is most often 1 is 1 about half the time"
     values = _by(by_signal_rank(run), "signal_rank", "signal_frequency")[1]
     quantity = "its frequency over all signals"
-    return _row(run, claim, "4", "about 50%", quantity, values, above=0.4, below=0.6)
+    row = _row(run, claim, "4", "about 50%", quantity, values, above=0.4, below=0.6)
+    return replace(row, note=OUR_READING)
 
 
 def rare_is_regular(run: Results) -> Claim:
@@ -171,7 +175,7 @@ def chunking(runs: Any) -> list[Claim]:
 def mirrors_hierarchy(run: Results, control: Results, name: str) -> Claim:
     """The question of section 7. Both runs need `measures={"reuse": hierarchy.reuse}`."""
     return Claim(
-        claim=f"Dependent meanings give a more hierarchical language than {name}",
+        claim=f"Dependent meanings give a more hierarchical language than a control ({name})",
         section="7",
         paper="proposed, not run",
         quantity="the lead in reuse of signal bits across branches",

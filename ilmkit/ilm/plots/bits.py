@@ -12,7 +12,7 @@ from matplotlib.textpath import TextPath
 
 from ilmkit import style
 from ilmkit.ilm.languages import CONSONANTS
-from ilmkit.ilm.plots.marks import UNIT, colour, graded_lines, mean_line, trial_means
+from ilmkit.ilm.plots.marks import COLOURS, UNIT, graded_lines, mean_line, trial_means
 from ilmkit.ilm.results import Results
 from ilmkit.ilm.run import Run
 from ilmkit.ilm.summaries import by_signal_rank
@@ -23,7 +23,7 @@ BIT_RANK = "rank of the meaning bit (1 is most often true)"
 def _both_scores(ax: Axes, table: pd.DataFrame, rank: str) -> None:
     for score in "compositionality", "information":
         means = trial_means(table, rank, score)
-        mean_line(ax, means, rank, score, color=colour(score), marker="o", label=score)
+        mean_line(ax, means, rank, score, color=COLOURS[score], marker="o", label=score)
     ax.set(ylabel="score of the bit's rule", ylim=UNIT, title="Over all generations")
     ax.legend(loc="lower center")
 
@@ -49,7 +49,7 @@ def plot_bit_ranks(run: Results) -> style.Figure:
     figure, (left, right) = style.figure(1, 2, alt=alt)
     _both_scores(left, run.by_bit, "bit_rank")
     left.set_xlabel(BIT_RANK)
-    shade = colour("stability")
+    shade = COLOURS["stability"]
     mean_line(right, run.bit_stability, "bit_rank", "bit_stability", color=shade, marker="o")
     right.set(xlabel=BIT_RANK, ylabel="bit stability", ylim=UNIT, title="Does it keep its carrier?")
     return figure

@@ -1,5 +1,6 @@
 """Measures against generation: the paper's Figs. 1, 2a and 2b, and comparisons of runs."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,10 +9,12 @@ from matplotlib.axes import Axes
 
 from ilmkit import style
 from ilmkit.ilm.contact import contact_history
-from ilmkit.ilm.plots.marks import BIN, UNIT, colour, graded_lines, heading, mean_line, words
+from ilmkit.ilm.plots.marks import COLOURS, UNIT, graded_lines, heading, mean_line, words
 from ilmkit.ilm.results import Results
 from ilmkit.ilm.run import Run
 from ilmkit.ilm.summaries import MAIN, Runs, column, label_of
+
+RUNS = ("black", style.RED, style.SKY, style.PURPLE, style.GREY)  # none is a main metric's colour
 
 
 def _limits(ax: Axes, values: pd.DataFrame | pd.Series) -> None:
@@ -21,9 +24,9 @@ def _limits(ax: Axes, values: pd.DataFrame | pd.Series) -> None:
 
 
 def draw_metrics(ax: Axes, run: Results, metrics: Sequence[str] = MAIN) -> None:
-    own = iter(["black", style.GREY, style.RED, style.SKY] * len(metrics))
+    own = itertools.cycle(RUNS)
     for name in metrics:
-        shade = next(own) if colour(column(run, name)) == "black" else colour(name)
+        shade = COLOURS.get(column(run, name)) or next(own)
         mean_line(ax, run.history, "generation", name, color=shade, label=words(name))
     ax.set(xlabel="generation", ylabel="score", title=heading(run))
     _limits(ax, run.history[list(metrics)])
@@ -31,9 +34,7 @@ def draw_metrics(ax: Axes, run: Results, metrics: Sequence[str] = MAIN) -> None:
 
 
 def draw_rank_curves(ax: Axes, run: Results) -> None:
-    graded_lines(
-        ax, run.by_rank, "bin", BIN.replace("is the most frequent meaning", "most frequent")
-    )
+    graded_lines(ax, run.by_rank, "bin", "rank bin (0: most frequent)")
     lowest = run.by_rank.groupby(["generation", "bin"])["compositionality"].mean().min()
     ax.set(ylabel="share of rules followed", title="Compositionality by rank")
     ax.set_ylim(min(0.6, lowest - 0.02), 1.01)
@@ -65,8 +66,8 @@ def plot_overview(run: Results) -> style.Figure:
 
 def draw_runs(ax: Axes, tables: Mapping[Any, pd.DataFrame], x: str, y: str) -> None:
     """A line for each run: in shades if their labels are numbers, and else in colours."""
-    ordered = all(type(key) in (int, float) for key in tables) or len(tables) > len(style.PALETTE)
-    colours = style.shades(len(tables)) if ordered else style.PALETTE[3:] + style.PALETTE[:3]
+    ordered = type(next(iter(tables))) in (int, float) or len(tables) > len(RUNS)
+    colours = style.shades(len(tables)) if ordered else RUNS
     for (key, table), shade in zip(tables.items(), colours, strict=False):
         mean_line(ax, table, x, y, color=shade, label=style.plain(label_of(key)))
 

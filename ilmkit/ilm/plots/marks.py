@@ -24,10 +24,6 @@ BIN = "rank bin (0 is the most frequent meaning)"
 UNIT = (-0.02, 1.02)
 
 
-def colour(metric: str) -> str:
-    return COLOURS.get(metric, "black")
-
-
 def words(name: str) -> str:
     return style.plain(name.replace("_", " "))
 

@@ -8,7 +8,7 @@ from ilmkit import style
 from ilmkit.ilm.dependent import Dependent
 from ilmkit.ilm.languages import CONSONANTS, FACTS, as_language, bits_of, describe, pronounce
 from ilmkit.ilm.metrics import Pairs
-from ilmkit.ilm.plots.marks import UNIT, colour
+from ilmkit.ilm.plots.marks import COLOURS, UNIT
 from ilmkit.ilm.run import Run
 from ilmkit.ilm.summaries import MAIN
 
@@ -59,7 +59,7 @@ def _draw_signals(ax: Axes, pairs: Pairs, meanings: np.ndarray, notes: list[str]
 def _draw_progress(ax: Axes, run: Run, trial: int, generation: int) -> None:
     scores = run.arrays["history"][:, trial]
     for index, name in enumerate(MAIN):
-        ax.plot(range(1, run.generations + 1), scores[:, index], color=colour(name), label=name)
+        ax.plot(range(1, run.generations + 1), scores[:, index], color=COLOURS[name], label=name)
     ax.axvline(generation, color="black", linewidth=1)
     ax.set(ylim=UNIT, yticks=[0, 1], xticks=[0, run.generations], ylabel="score")
     ax.set_xlabel("generation", labelpad=1)

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from ilmkit import style
 from ilmkit.claims import interval
 from ilmkit.ilm.exceptions import exception_survival
-from ilmkit.ilm.plots.curves import draw_runs, legend_title
-from ilmkit.ilm.plots.marks import BIN, UNIT, colour, mean_line, words
+from ilmkit.ilm.plots.curves import draw_metrics, draw_runs, legend_title
+from ilmkit.ilm.plots.marks import BIN, COLOURS, UNIT, mean_line, words
+from ilmkit.ilm.results import Results
 from ilmkit.ilm.run import Run, Sweep
 from ilmkit.ilm.samplers import Sampler, bit_probabilities, probabilities_from
 from ilmkit.ilm.settings import Settings
@@ -52,12 +53,24 @@ def plot_conditions(runs: Runs, name: str = "") -> style.Figure:
     for shift, metric in zip((-0.06, 0, 0.06), MAIN, strict=True):
         means, _, highs, _ = np.array([interval(late(run, metric)) for run in runs.values()]).T
         places = np.arange(len(runs)) + shift
-        left.errorbar(places, means, highs - means, marker="o", color=colour(metric), label=metric)
+        left.errorbar(places, means, highs - means, marker="o", color=COLOURS[metric], label=metric)
     left.set_xticks(range(len(runs)), [style.plain(label_of(key)) for key in runs])
     left.set(xlabel=name, ylabel="score", ylim=UNIT, title="Late in the chain")
     left.legend(fontsize=9)
     draw_profiles(right, runs, by=name)
     right.set_title("By rank, over all generations")
+    return figure
+
+
+def plot_rank_trend(run: Results) -> style.Figure:
+    """One run's three metrics, beside its rank profile measured from the tail."""
+    alt = f"The three metrics by generation, and compositionality by rank bin: {run.setting}"
+    figure, (left, right) = style.figure(
+        1, 2, alt=alt, margins=(0.07, 0.14, 0.98, 0.91), gridspec_kw={"wspace": 0.3}
+    )
+    draw_metrics(left, run)
+    draw_profiles(right, {f"pool: {run.settings.pool_from}": run}, relative=True)
+    right.set_title(f"By rank, over {run.generations} generations")
     return figure
 
 

@@ -1,0 +1,40 @@
+"""Checks for 02_whole_meaning_zipf."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ilmkit import ilm
+from ilmkit.lesson.exercises import exercise, hint_for
+
+
+@exercise
+def top_probability(answer: Any) -> str | None:
+    mistakes = {
+        1: "That is its weight. Divide by the total of all three weights.",
+        1 / 3: "That would be so if alpha were 0.",
+        1 / 2: "The weights are 1, 1/2 and 1/3, not 3, 2 and 1.",
+    }
+    return hint_for(answer, 6 / 11, mistakes, "The weights are 1, 1/2 and 1/3.", within=0.006)
+
+
+@exercise
+def heard_at_all(answer: Callable[[float, int], Any]) -> str | None:
+    for chance, draws in (0.3, 4), (0.01, 320):
+        missed = (1 - chance) ** draws
+        mistakes = {
+            chance * draws: "That is the expected number of times, which can be more than 1.",
+            missed: "That is the chance of never hearing it. Take it from 1.",
+            chance**draws: "That is the chance of hearing it on every draw.",
+        }
+        otherwise = "Start from the chance that one draw misses it."
+        if hint := hint_for(answer(chance, draws), 1 - missed, mistakes, otherwise):
+            return hint
+    return None
+
+
+@exercise
+def half_of_speech(answer: Any) -> str | None:
+    share = ilm.zipf(2**16, ilm.WholeZipf(answer).alpha)[0]
+    if 0.45 <= share <= 0.55:
+        return None
+    return f"Its share is then {share:.0%}. Try a {'larger' if share < 0.5 else 'smaller'} alpha."
