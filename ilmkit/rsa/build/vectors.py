@@ -1,0 +1,32 @@
+"""Embed many texts, keeping each batch so that no text is ever embedded twice."""
+
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from ilmkit.files import atomic_write
+from ilmkit.rsa import encoder
+from ilmkit.rsa.build.stages import digest, stamp
+
+BATCH = 1024
+
+
+def embed(texts: list[str], name: str, work: Path) -> np.ndarray:
+    """One vector for each text, in order."""
+    folder = work / f"vectors-{stamp(Path(name)) if Path(name).is_dir() else digest(name)}"
+    known: dict[str, np.ndarray] = {}
+    for path in sorted(folder.glob("*.npz")):
+        with np.load(path) as stored:
+            known.update(zip(stored["texts"].tolist(), stored["vectors"], strict=True))
+    # Texts of like length need little padding.
+    missing = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))
+    with tqdm(desc="vectors", total=len(missing), unit=" texts") as progress:
+        for start in range(0, len(missing), BATCH):
+            batch = missing[start : start + BATCH]
+            vectors = encoder.encode(batch, name)
+            with atomic_write(folder / f"{digest(batch)}.npz") as file:
+                np.savez(file, texts=batch, vectors=vectors)
+            known.update(zip(batch, vectors, strict=True))
+            progress.update(len(batch))
+    return np.stack([known[text] for text in texts])
