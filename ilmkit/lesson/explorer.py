@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
 
 from ilmkit.style import Figure
 
@@ -46,6 +47,13 @@ def explore(
     return Explorer(draw, data, simulate, controls)
 
 
+class _Picture(widgets.Image):
+    """An image whose tooltip is its alternative text, which is what a screen reader reads."""
+
+    # In the browser, ipywidgets 8 fails to show a widget that has a tooltip and no description.
+    description = traitlets.Unicode().tag(sync=True)
+
+
 class Explorer(widgets.VBox):
     """Callbacks only note that a control moved. One thread draws, always from the newest values."""
 
@@ -57,7 +65,7 @@ class Explorer(widgets.VBox):
         controls: dict[str, Any],
     ) -> None:
         self.controls = controls
-        self.image = widgets.Image(format="png", layout={"max_width": "100%"})
+        self.image = _Picture(format="png", layout={"max_width": "100%"})
         self.status = widgets.HTML(layout={"min_height": "2em"})
         self.error: Exception | None = None
         self._draw, self._data, self._simulate = draw, data, simulate
