@@ -1,0 +1,117 @@
+"""A word's contest: its attested morphemes, and rivals sampled from the same pool."""
+
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+
+from ilmkit.rsa.lexicon import NOTHING, STEM, Lexicon
+from ilmkit.rsa.pools import Concept, Rules
+
+LONGEST = 3  # morphemes in a candidate
+
+
+class Contest(NamedTuple):
+    """The candidates for one concept, the paper's C(c, t). In a study, the first is attested.
+
+    A candidate is three slots, each a position in `ids`. Position 0 holds no morpheme, so
+    (4, 9, 0) is a word of two.
+    """
+
+    concept: Concept
+    ids: np.ndarray  # -1, then the pool
+    similarity: np.ndarray  # of each one's definition to the gloss
+    spelling_similarity: np.ndarray  # and of its bare spelling, which only s1_grammar uses
+    slots: np.ndarray  # (candidates, 3)
+    whole: np.ndarray  # the similarity of each whole candidate to the gloss
+
+    def only(self, rows: np.ndarray | slice) -> "Contest":
+        """The same contest between fewer candidates, or in another order."""
+        return self._replace(slots=self.slots[rows], whole=self.whole[rows])
+
+
+def contest(
+    concept: Concept, lexicon: Lexicon, pool: np.ndarray, rules: Rules, two: float
+) -> Contest:
+    """The attested form and its rivals, of which the share `two` have two morphemes.
+
+    Sampled evenly, nearly all rivals would have three, and counting morphemes would win.
+    Attested morphemes that the pool lacks are inserted for the rivals to use too.
+    """
+    ids = np.r_[-1, np.union1d(pool, concept.attested)]
+    attested = slots_of(concept.attested, ids)
+    rng = generator(concept, rules.seed)
+    pairs = round(two * (rules.size - 1))
+    wanted = {2: pairs, 3: rules.size - 1 - pairs}
+    drawn = {}
+    for length, count in wanted.items():
+        # Spares make up for those dropped below; about a fifth of all sequences are well formed.
+        slots = _sequences(
+            len(ids) - 1, length, (count + 32) * (16 if rules.well_formed else 1), rng
+        )
+        if rules.well_formed:
+            slots = slots[well_formed(kinds_of(ids, lexicon)[slots])][: count + 32]
+        differs = (slots != attested).T
+        slots = slots[differs[0] | differs[1] | differs[2]]
+        drawn[length] = slots[~lexicon.snapshot.is_banned(ids[slots])]
+    # A pool too small for its quota gives fewer rivals, in the same proportions.
+    share = min(1.0, *(len(drawn[n]) / count for n, count in wanted.items() if count))
+    rivals = np.concatenate([drawn[n][: round(share * count)] for n, count in wanted.items()])
+    slots = np.concatenate([attested[None], rivals[rng.permutation(len(rivals))]])
+    return measured(concept, lexicon, ids, slots)
+
+
+def generator(concept: Concept, seed: int) -> np.random.Generator:
+    """Each word has its own random numbers, so no other word changes its rivals."""
+    return np.random.default_rng([seed, zlib.crc32(concept.word.encode())])
+
+
+def slots_of(morphemes: tuple[int, ...], ids: np.ndarray) -> np.ndarray:
+    """A sequence of morphemes as positions in `ids`, which is sorted."""
+    return np.searchsorted(ids, (*morphemes, -1, -1)[:LONGEST])
+
+
+def kinds_of(ids: np.ndarray, lexicon: Lexicon) -> np.ndarray:
+    return np.where(ids < 0, NOTHING, lexicon.kinds[ids])
+
+
+def well_formed(kinds: np.ndarray) -> np.ndarray:
+    """Whether each candidate (..., 3) has a stem, with prefixes before and suffixes after it."""
+    first, second, third = kinds[..., 0], kinds[..., 1], kinds[..., 2]
+    in_order = (first <= second) & ((second <= third) | (third == NOTHING))
+    return in_order & ((first == STEM) | (second == STEM) | (third == STEM))
+
+
+def measured(concept: Concept, lexicon: Lexicon, ids: np.ndarray, slots: np.ndarray) -> Contest:
+    """Add the similarities to the gloss, of each morpheme and of each whole candidate.
+
+    A candidate's vector is the sum of its morphemes' vectors. Its joined spelling is never
+    embedded, for a modern encoder knows which spellings are words.
+    """
+    vectors = lexicon.vectors[ids]
+    vectors[0] = 0
+    similarity, products = vectors @ concept.vector, vectors @ vectors.T
+    a, b, c = unordered(slots)
+    own, shared = products.diagonal(), products[a, b] + products[a, c] + products[b, c]
+    size = np.sqrt(np.maximum(own[a] + own[b] + own[c] + 2 * shared, 1e-6))
+    whole = (similarity[a] + similarity[b] + similarity[c]) / size
+    spelt = lexicon.snapshot.spelling_vectors[ids] @ concept.vector
+    slots = slots.astype(np.min_scalar_type(len(ids)))
+    return Contest(concept, ids.astype(np.int32), similarity, spelt, slots, whole)
+
+
+def unordered(slots: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The three slots, sorted. Sums taken in this order tie exactly for a word's permutations."""
+    a, b, c = (slots[..., place].astype(np.int32) for place in range(LONGEST))
+    low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    return low, a + b + c - low - high, high
+
+
+def _sequences(morphemes: int, length: int, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Up to `count` different sequences, drawn as numbers whose digits are the morphemes."""
+    numbers = rng.choice(morphemes**length, min(count, morphemes**length), replace=False)
+    slots = np.zeros((len(numbers), LONGEST), dtype=int)
+    for place in range(length):
+        numbers, digit = np.divmod(numbers, morphemes)
+        slots[:, place] = digit + 1
+    return slots

@@ -1,0 +1,43 @@
+"""Which words train a model, which choose its stopping point, and which test it."""
+
+import zlib
+
+import numpy as np
+import pandas as pd
+
+FOLDS = 5
+SPLITS = ("train", "validation", "test")
+
+
+def folds(words: pd.DataFrame) -> np.ndarray:
+    """-1 for the fifth of each year's words that is held out, and 0 to 4 in turn for the rest.
+
+    The rounding carries over from year to year, so thin years still give a fifth overall. The
+    order within a year comes from a hash of the spelling: no seed, and no later word, alters it.
+    """
+    lots = np.array([zlib.crc32(word.encode()) for word in words["word"]])
+    years = words["first_seen"].to_numpy()
+    order = np.lexsort((lots, years))
+    years = years[order]
+    start, end = (np.searchsorted(years, years, side) for side in ("left", "right"))  # type: ignore[call-overload]
+    held_out = np.arange(len(years)) - start < end // 5 - start // 5
+    fold = np.empty(len(years), dtype=int)
+    fold[order] = np.where(held_out, -1, np.cumsum(~held_out) % FOLDS)
+    return fold
+
+
+def splits(fold: np.ndarray, validation: int) -> np.ndarray:
+    """The name of each word's split, when the fold numbered `validation` validates."""
+    return np.select([fold < 0, fold == validation], ["test", "validation"], "train")
+
+
+def shares_of_two(words: pd.DataFrame, years: range) -> dict[int, float]:
+    """For each year, the share of the training words seen by then that have two morphemes.
+
+    One imagined word of each length keeps it defined before there are any.
+    """
+    training = words[words["split"] == "train"]
+    seen = np.sort(training["first_seen"].to_numpy())
+    short = np.sort(training["first_seen"][training["morphemes"].map(len) == 2].to_numpy())
+    two, total = (np.searchsorted(dates, years, side="right") for dates in (short, seen))
+    return dict(zip(years, ((two + 1) / (total + 2)).tolist(), strict=True))
