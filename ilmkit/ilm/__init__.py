@@ -11,7 +11,7 @@ from ilmkit.ilm import claims
 from ilmkit.ilm.chains import chain, evolve
 from ilmkit.ilm.contact import Contact, Noise, contact_history, contact_sources
 from ilmkit.ilm.dependent import Dependent, SameFrequencies, Scattered
-from ilmkit.ilm.exceptions import exception_survival, exceptions, phrasebook
+from ilmkit.ilm.irregulars import exception_survival, exceptions, phrasebook
 from ilmkit.ilm.languages import (
     describe,
     from_bits,

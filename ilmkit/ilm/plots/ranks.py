@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from ilmkit import style
 from ilmkit.claims import interval
-from ilmkit.ilm.exceptions import exception_survival
+from ilmkit.ilm.irregulars import exception_survival
 from ilmkit.ilm.plots.curves import draw_metrics, draw_runs, legend_title
 from ilmkit.ilm.plots.marks import BIN, COLOURS, UNIT, mean_line, words
 from ilmkit.ilm.results import Results

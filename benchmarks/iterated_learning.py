@@ -1,0 +1,190 @@
+"""Speed and memory of `ilmkit.ilm`, against torch's autograd timed in the same run.
+
+Run it on a quiet machine: python benchmarks/iterated_learning.py
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from _thread import interrupt_main
+
+import numpy as np
+import torch
+from distributed import Client, LocalCluster
+
+from ilmkit import ilm
+
+PAPER = ilm.Settings()
+QUIET = {"workers": 1, "progress": False}
+# What numba is told, to compile for a processor with AVX2 but no AVX-512.
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma"}
+
+
+def seconds(job, repeats=3):
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def baseline(settings):
+    """Seconds for one update of the plain autograd trainer, on a slice of a real schedule."""
+    rows = ilm.make_schedule(np.arange(2**settings.bits), settings, np.random.default_rng(0))[:60]
+    agent = ilm.Agent(settings.bits, settings.hidden, seed=0)
+    return seconds(lambda: ilm.train(agent, rows, settings)) / rows[:, 2:].size
+
+
+def pupil(settings=PAPER, trials=16, generations=8, sampler=ilm.Uniform(), **options):
+    """Seconds for one pupil, with every metric included."""
+    size = {"trials": trials, "generations": generations} | QUIET | options
+    return seconds(lambda: ilm.evolve(sampler, settings, **size).history) / trials / generations
+
+
+def in_new_process(program, **environment):
+    with tempfile.TemporaryDirectory() as empty_cache:
+        environment = os.environ | {"NUMBA_CACHE_DIR": empty_cache} | environment
+        command = [sys.executable, "-c", f"import time\nfrom ilmkit import ilm\n{program}"]
+        return [float(x) for x in subprocess.check_output(command, env=environment).split()]
+
+
+def kernel_speed():
+    print("| Case | ms a pupil | ns an update | Times the baseline |\n|---|---|---|---|")
+
+    def row(name, settings, each):
+        update = each / settings.updates
+        print(
+            f"| {name} | {each * 1e3:.1f} | {update * 1e9:.0f} | {baseline(settings) / update:,.0f} |"
+        )
+
+    row("30 trials of 50 generations", PAPER, pupil(PAPER, 30, 50))
+    row("a single trial", PAPER, pupil(PAPER, 1, 50))
+    row("whole-meaning Zipf", PAPER, pupil(sampler=ilm.WholeZipf(), generations=20))
+    row("released settings", PAPER, pupil(ilm.Settings.released(), generations=20))
+    for given in (
+        {"bits": 8},
+        {"bits": 10},
+        {"bits": 12},
+        {"bits": 20},
+        {"hidden": 24},
+        {"hidden": 64},
+    ):
+        [(name, value)] = given.items()
+        row(f"{name} {value}", ilm.Settings(**given), pupil(ilm.Settings(**given), 8, 10))
+    timed = """
+ilm.evolve(trials=1, generations=1, progress=False)
+for trials, generations in (32, 10), (1, 50):
+    start = time.perf_counter()
+    ilm.evolve(trials=trials, generations=generations, workers=1, progress=False)
+    print((time.perf_counter() - start) / trials / generations)
+"""
+    if torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512"):
+        many, single = in_new_process(timed, **AVX2)
+        row("AVX2, many trials", PAPER, many)
+        row("AVX2, a single trial", PAPER, single)
+    print(f"\nThe baseline takes {baseline(PAPER) * 1e6:.0f} microseconds an update.")
+
+
+def resources():
+    print(f"Two workers: {pupil(PAPER, 30, 20) / pupil(PAPER, 30, 20, workers=2):.2f} times one.")
+    first, memory = in_new_process("""
+def megabytes(field):  # from Linux's account of this process
+    return int(open("/proc/self/status").read().split(field + ":")[1].split()[0]) / 1024
+before, start = megabytes("VmRSS"), time.perf_counter()
+ilm.evolve(trials=1, generations=1, progress=False)
+print(time.perf_counter() - start)
+run = ilm.evolve(ilm.WholeZipf(), trials=30, generations=50, progress=False)
+run.history, run.by_rank, run.by_bit
+print(megabytes("VmHWM") - before)
+""")
+    print(f"First call, with compiling: {first:.1f} s.")
+    print(f"30 trials of 50 generations, with compiling: {memory:.0f} MB above the imports.")
+    for settings in PAPER, ilm.Settings(bits=20, hidden=64, epochs=400):
+        threading.Timer(1, interrupt_main).start()
+        start = time.perf_counter()
+        try:
+            ilm.evolve(settings=settings, trials=4, generations=1000, progress=False)
+        except KeyboardInterrupt:
+            late = time.perf_counter() - start - 1
+            print(f"An interrupt at {settings.bits} bits, hidden {settings.hidden}: {late:.2f} s.")
+
+
+def additions():
+    world = ilm.Dependent({"animal": None, "tail": "animal", "wheels": {"animal": 0}})
+    heard = {"heard": ilm.heard_accuracy, "unheard": ilm.unheard_accuracy}
+    cases = {
+        "dependent meanings, with reuse": {"sampler": world, "measures": {"m": world.reuse}},
+        "contact": {"start": ilm.Contact()},
+        "noise": {"hook": ilm.Noise()},
+        "heard and unheard accuracy": {"measures": heard},
+        "topographic similarity": {"measures": {"m": ilm.topographic_similarity}},
+        "positional disentanglement": {"measures": {"m": ilm.positional_disentanglement}},
+    }
+    sizes = [ilm.Settings(bits=8), PAPER]
+    plain = [pupil(settings, 8) for settings in sizes]
+    print("\n| Time, as a multiple of the default chain's | 8 bits | 16 bits |\n|---|---|---|")
+    for name, options in cases.items():
+        ratios = [f"{pupil(s, 8, **options) / t:.2f}" for s, t in zip(sizes, plain, strict=True)]
+        print(f"| {name} | {' | '.join(ratios)} |")
+    print()
+    for bits in 8, 14:
+        each = pupil(ilm.Settings(bits=bits), 4, 3, learner=ilm.Obverter())
+        print(f"An obverter of {bits} bits: {each * 1e3:.1f} ms.")
+    for bits in 4, 16:
+        settings = ilm.Settings(bits=bits, epochs=1, bottleneck=100)
+        each = pupil(settings, 1, 1, learner=ilm.Autograd()) / settings.updates
+        print(
+            f"Autograd learner, {bits} bits: {each / baseline(settings):.2f} times the baseline's time."
+        )
+
+
+def functions():
+    run = ilm.evolve(ilm.WholeZipf(), trials=30, generations=50, progress=False)
+    language = run.language()
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = {
+            "run.language": run.language,
+            "run.agent": run.agent,
+            "run.save": lambda: run.save(f"{folder}/run.npz"),
+            "load": lambda: ilm.load(f"{folder}/run.npz"),
+            "compositionality": lambda: ilm.compositionality(language),
+            "meaning_compositionality": lambda: ilm.meaning_compositionality(language),
+            "mantel": lambda: ilm.mantel(language),
+            "claims.bit_level": lambda: ilm.claims.bit_level(run),
+        }
+        for name in "overview", "language", "carriers", "signal_bits", "bit_ranks", "survival":
+            jobs[f"plot_{name}"] = lambda name=name: getattr(ilm, f"plot_{name}")(run).png()
+        print("\nOn a run of the paper's size, in ms:")
+        print(", ".join(f"{name} {seconds(job) * 1e3:.1f}" for name, job in jobs.items()))
+
+
+def sweeps():
+    size = {"trials": 16, "generations": 15, "progress": False}
+    seeds = range(4)
+    alone = seconds(lambda: [ilm.evolve(seed=seed, workers=1, **size) for seed in seeds], 2)
+
+    def report(name, cores, **options):
+        swept = seconds(lambda: ilm.sweep({"seed": seeds}, **size, **options), 2)
+        print(
+            f"Sweep, {name}: {alone / swept / cores:.2f} of evolve's one-core speed, for each core."
+        )
+
+    print()
+    report("one thread", 1, workers=1)
+    report("two threads", 2, workers=2)
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None)
+    with cluster, Client(cluster) as client:
+        report("two Dask processes", 2, executor=client.get_executor())
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    parts = {
+        part.__name__: part for part in (kernel_speed, resources, additions, functions, sweeps)
+    }
+    for name in sys.argv[1:] or parts:
+        parts[name]()

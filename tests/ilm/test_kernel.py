@@ -1,0 +1,132 @@
+"""The kernel against torch's autograd, and against plain numpy."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+
+from ilmkit import ilm
+from ilmkit.ilm import kernel
+from ilmkit.ilm.agent import get_weights, tabulate
+from ilmkit.ilm.learners import glorot
+
+PLAIN = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+
+
+def schedule_for(settings, seed=0):
+    rng = np.random.default_rng(seed)
+    return ilm.make_schedule(ilm.random_regular_language(settings.bits, rng), settings, rng)
+
+
+@pytest.mark.parametrize("make", [ilm.Settings, ilm.Settings.released])
+@pytest.mark.parametrize(
+    ("bits", "hidden"), [(2, 1), (3, 8), (16, 16), (10, 24), (17, 5), (20, 64)]
+)
+def test_weights_match_autograd_after_thousands_of_updates(make, bits, hidden):
+    settings = make(bits=bits, hidden=hidden, bottleneck=100, epochs=4, autoencoder_steps=4)
+    agent, examples = ilm.Agent(bits, hidden, seed=1), schedule_for(settings)
+    before = get_weights(agent)
+    [ours] = kernel.train(before[None], examples[None], settings)
+    ilm.train(agent, examples, settings)
+    assert settings.updates == 2400
+    assert np.abs(ours - before).max() > 0.3
+    assert np.abs(ours - get_weights(agent)).max() < 1e-4
+
+
+def test_the_two_update_rules_differ():
+    settings = ilm.Settings(bits=8, epochs=1)
+    weights, examples = (
+        glorot(settings, np.random.default_rng(0))[None],
+        schedule_for(settings)[None],
+    )
+    late = settings.replace(update_before_passing_back=True)
+    gap = kernel.train(weights, examples, settings) - kernel.train(weights, examples, late)
+    assert np.abs(gap).max() > 1e-2
+
+
+def test_a_pupil_is_the_same_whoever_trains_beside_it():
+    settings = ilm.Settings(bits=12, epochs=2)
+    weights = np.array([glorot(settings, np.random.default_rng(seed)) for seed in range(7)])
+    examples = np.array([schedule_for(settings, seed) for seed in range(7)])
+    together = kernel.train(weights, examples, settings)
+    for part in slice(0, 1), slice(6, 7), slice(2, 5):
+        assert np.array_equal(kernel.train(weights[part], examples[part], settings), together[part])
+
+
+@pytest.mark.parametrize(("bits", "hidden"), [(2, 2), (5, 40), (16, 16), (17, 5)])
+def test_tables_match_torch(bits, hidden):
+    agent, settings = ilm.Agent(bits, hidden, seed=2), ilm.Settings(bits=bits, hidden=hidden)
+    for half, module in (kernel.ENCODER, agent.encoder), (kernel.DECODER, agent.decoder):
+        ours = kernel.tabulate(get_weights(agent), settings, half)
+        assert np.mean(ours != tabulate(module, bits)) < 1e-3  # a sum may round either way at 0
+
+
+@pytest.mark.parametrize("bits", [1, 2, 7, 16, 17])
+def test_pair_counts(bits):
+    language = np.random.default_rng(bits).integers(2**bits, size=2**bits, dtype=np.int32)
+    meanings, signals = ilm.to_bits(np.arange(2**bits), bits), ilm.to_bits(language, bits)
+    assert np.array_equal(
+        kernel.count_pairs(language), [(1 - meanings).T @ signals, meanings.T @ signals]
+    )
+
+
+def test_picks_are_even():
+    out = np.empty((30_001, 3), np.int32)
+    kernel.pick(np.array([5, 7, 9]), np.random.default_rng(0), out)
+    values, counts = np.unique(out, return_counts=True)
+    assert values.tolist() == [5, 7, 9]
+    assert counts / out.size == pytest.approx(1 / 3, abs=0.01)
+
+
+@pytest.mark.parametrize("bits", [2, 5, 8])
+def test_the_obverter_says_what_it_would_best_understand(bits):
+    run = ilm.evolve(
+        settings=ilm.Settings(bits=bits), learner=ilm.Obverter(), trials=1, generations=2
+    )
+    everything = ilm.as_tensor(np.arange(2**bits), bits)
+    with torch.no_grad():
+        heard_as = run.agent().decoder(everything).double()
+    chances = torch.where(everything[:, None] == 1, heard_as, 1 - heard_as).prod(2).numpy()
+    assert chances[np.arange(2**bits), run.language()] == pytest.approx(chances.max(1), rel=1e-4)
+
+
+def test_extreme_rates_stay_finite():
+    run = ilm.evolve(settings=ilm.Settings(bits=6, learning_rate=100), trials=2, generations=2)
+    assert np.isfinite(run.arrays["weights"]).all()
+
+
+@pytest.mark.slow
+def test_the_kernel_compiles_to_arm_vector_instructions(tmp_path):
+    program = """
+import re
+import llvmlite.binding as llvm
+from numba.core.codegen import CPUCodeLibrary as Library
+from ilmkit import ilm
+
+# Take each loop's LLVM code just before numba turns it into this machine's instructions.
+loops, finish = [], Library._finalize_final_module
+Library._finalize_final_module = lambda self: (loops.append(str(self._final_module)), finish(self))
+ilm.evolve(settings=ilm.Settings(bits=4), trials=1, generations=1)
+llvm.initialize_all_targets()
+llvm.initialize_all_asmprinters()
+machine = llvm.Target.from_triple("arm64-apple-macosx").create_target_machine(cpu="apple-m1")
+for code in loops:
+    # numba's own reference counter is linked in, already compiled for this machine.
+    module = llvm.parse_assembly(re.sub("call i8 @llvm.x86.atomic.*", "add i8 0, 0", code))
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    print(machine.emit_assembly(module))
+"""
+    environment = os.environ | PLAIN | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assembly = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert "loops5train" in assembly and "loops8tabulate" in assembly
+    assert assembly.count("fmla") > 500
+
+
+@pytest.mark.slow
+def test_a_processor_without_wide_vectors_matches_autograd_too(tmp_path):
+    plain = PLAIN | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "16-16 and not slow"]
+    assert subprocess.run(command, env=os.environ | plain).returncode == 0

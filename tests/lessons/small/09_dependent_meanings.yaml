@@ -1,0 +1,3 @@
+bits: 10
+trials: 3
+generations: 5

@@ -1,0 +1,3 @@
+bits: 6
+trials: 2
+generations: 4
