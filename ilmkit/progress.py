@@ -1,6 +1,7 @@
 """One progress bar, for a terminal and a notebook alike."""
 
 import sys
+import threading
 from typing import Any
 
 from tqdm import tqdm
@@ -28,6 +29,9 @@ class _NotebookLine:
 def progress_bar(total: int, unit: str, show: bool = True) -> tqdm:
     """A line of text that appears after half a second, and is wiped when the work is done."""
     in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+    if in_notebook and threading.current_thread() is not threading.main_thread():
+        show = False  # an explorer has no running cell, so the line would land under any other
     place = {"file": _NotebookLine(), "ascii": False, "ncols": 80} if in_notebook else {}
     timing = {"leave": False, "delay": 0.5, "mininterval": 0.3}
-    return _Bar(total=total, unit=unit, disable=not show, **timing, **place)
+    line = "{percentage:3.0f}%|{bar}| {n}/{total} {unit}s, {remaining} left"
+    return _Bar(total=total, unit=unit, bar_format=line, disable=not show, **timing, **place)

@@ -17,7 +17,7 @@ class Feedback:
 
 
 class _Blank(Exception):
-    """The student's function is still a stub."""
+    """The student's answer is still a stub."""
 
 
 def exercise(judge: Callable[..., str | None]) -> Callable[..., Feedback]:
@@ -30,8 +30,8 @@ def exercise(judge: Callable[..., str | None]) -> Callable[..., Feedback]:
     def check(answer: Any, *context: Any, **named: Any) -> Feedback:
         try:
             hint = judge(_watched(answer), *context, **named)
-        except _Blank:
-            return Feedback("not tried", "Replace the three dots with your answer.")
+        except _Blank as blank:
+            return Feedback("not tried", str(blank))
         except Exception as error:
             return Feedback("not yet", f"Trying it raised {type(error).__name__}: {error}")
         return Feedback("right") if hint is None else Feedback("not yet", hint)
@@ -39,12 +39,14 @@ def exercise(judge: Callable[..., str | None]) -> Callable[..., Feedback]:
     return check
 
 
-def _watched(answer: Any) -> Any:
+def _watched(answer: Any, returned: bool = False) -> Any:
+    if answer is None and returned:
+        raise _Blank("Your function gave nothing back. End it with `return` and your answer.")
     if answer is None or answer is ...:
-        raise _Blank
+        raise _Blank("Replace the three dots with your answer.")
     if type(answer) is not type(_watched):
         return answer
-    return functools.wraps(answer)(lambda *args, **named: _watched(answer(*args, **named)))
+    return functools.wraps(answer)(lambda *args, **named: _watched(answer(*args, **named), True))
 
 
 def hint_for(

@@ -18,12 +18,14 @@ PAUSE = 0.7  # seconds of simulation between two pictures of it
 def slider(values: Iterable[Any], value: Any = None) -> widgets.SelectionSlider:
     """A slider over `values`, which starts at `value` or else at the first."""
     options = [(f"{item:g}" if isinstance(item, float) else str(item), item) for item in values]
-    return widgets.SelectionSlider(options=options, **({} if value is None else {"value": value}))
+    start = {} if value is None else {"value": value}
+    return widgets.SelectionSlider(options=options, layout={"width": "400px"}, **start)
 
 
 def menu(values: Iterable[Any], value: Any = None) -> widgets.Dropdown:
     """A menu of `values`, which starts at `value` or else at the first."""
-    return widgets.Dropdown(options=list(values), **({} if value is None else {"value": value}))
+    start = {} if value is None else {"value": value}
+    return widgets.Dropdown(options=list(values), layout={"width": "max-content"}, **start)
 
 
 def text(value: str) -> widgets.Text:
@@ -66,7 +68,7 @@ class Explorer(widgets.VBox):
     ) -> None:
         self.controls = controls
         self.image = _Picture(format="png", layout={"max_width": "100%"})
-        self.status = widgets.HTML(layout={"min_height": "2em"})
+        self.status = widgets.HTML(layout={"min_height": "28px", "margin": "0 4px"})
         self.error: Exception | None = None
         self._draw, self._data, self._simulate = draw, data, simulate
         self._causes = set(inspect.signature(simulate).parameters) if simulate else set()
@@ -82,6 +84,7 @@ class Explorer(widgets.VBox):
         for name, control in controls.items():
             control.description = name.replace("_", " ")
             control.style.description_width = "initial"
+            control.layout.margin = "2px 16px 2px 4px"
             control.observe(self._on_move, "value")
         row = widgets.Box(list(controls.values()), layout={"flex_flow": "row wrap"})
         super().__init__([row, self.status, self.image], layout={"align_items": "flex-start"})

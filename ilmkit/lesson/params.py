@@ -1,11 +1,12 @@
 """Check a notebook's parameters, whether a student typed them or papermill passed them in."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, get_args
 
 import yaml
-from pydantic import ConfigDict, ValidationError, create_model
+from pydantic import ConfigDict, TypeAdapter, ValidationError, create_model
 
 from ilmkit.validation import explain, unknown
 
@@ -39,15 +40,34 @@ def _injected(namespace: Mapping[str, Any]) -> list[str]:
 
 
 def _meant(value: Any, kind: Any) -> Any:
-    """What a string such as "false", "1e-3", "[0, 1]" or "0,1" means, unless text is wanted."""
-    if isinstance(value, list):
-        return [_meant(item, kind) for item in value]
-    if not isinstance(value, str) or str in (kind, *get_args(kind)):
-        return value
-    try:
-        return ast.literal_eval(value.strip())
-    except (ValueError, SyntaxError):
-        try:
-            return yaml.safe_load(value)
-        except yaml.YAMLError:
-            return value  # validation refuses it, by name
+    """The first reading of `value` that is of this kind, or else `value`, to be refused by name.
+
+    papermill hands over "1e-3", "[0, 1]" and "0,1" as text.
+    """
+    adapter = TypeAdapter(kind)
+    for reading in _readings(value, text=str in (kind, *get_args(kind))):
+        with suppress(ValidationError):
+            return adapter.validate_python(reading)
+    return value
+
+
+def _readings(value: Any, text: bool) -> Iterator[Any]:
+    if not isinstance(value, str):
+        yield value
+        if isinstance(value, list):
+            yield [_scalar(item) for item in value]
+        return
+    bracketed = value.strip().startswith("[")
+    if text or not bracketed:
+        yield from (value, _scalar(value))
+    with suppress(yaml.YAMLError):
+        # This loader leaves every item as text, so that the word "no" does not become False.
+        yield from _readings(yaml.load(value if bracketed else f"[{value}]", yaml.BaseLoader), text)
+
+
+def _scalar(value: Any) -> Any:
+    if value in ("null", "none"):
+        return None
+    with suppress(ValueError, SyntaxError, TypeError):
+        return ast.literal_eval(value.strip()) if isinstance(value, str) else value
+    return value

@@ -29,9 +29,14 @@ class Table:
         data = {
             "text/html": _without_mathematics(page),
             "text/plain": self.shown.to_string(**options),
-            "text/csv": inert.to_csv(index=False, lineterminator="\n", float_format="%.6g"),
+            "text/csv": inert.to_csv(index=False, lineterminator="\n", float_format=_figures),
         }
         return data, {"text/csv": {"name": self.name}}
+
+
+def _figures(number: float) -> str:
+    """Six significant figures, but never fewer than stand before the point."""
+    return f"{number:.0f}" if abs(number) >= 1e5 else f"{number:.6g}"
 
 
 def _inert(cell: Any) -> Any:

@@ -1,0 +1,67 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from ilmkit import claims
+
+
+def claim(low, high, n=10, **limits):
+    words = dict.fromkeys(["claim", "section", "paper", "setting"], "")
+    estimate = claims.Estimate((low + high) / 2, low, high, n)
+    return claims.Claim(**words, quantity="gap", estimate=estimate, **limits)
+
+
+def test_an_interval_by_hand():
+    # The standard error of 1, 2, 3 is 1 / sqrt(3), and tables give t = 4.303 for two degrees.
+    estimate = claims.interval([1, 2, math.nan, 3])
+    assert estimate == pytest.approx((2, 2 - 2.484, 2 + 2.484, 3), abs=1e-3)
+    assert str(estimate) == "2.000 [-0.484, 4.484]"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_difference_is_welchs(seed):
+    rng = np.random.default_rng(seed)
+    a, b = rng.normal(1, 3, size=4 + seed), rng.normal(0, 1, size=12)
+    expected = stats.ttest_ind(a, b, equal_var=False).confidence_interval()
+    assert claims.difference(a, b) == pytest.approx((a.mean() - b.mean(), *expected, len(a)))
+
+
+def test_bands_cover_the_true_mean_95_times_in_100():
+    values = np.random.default_rng(0).normal(size=4000 * 4)
+    table = pd.DataFrame({"group": np.arange(len(values)) // 4, "x": values})
+    bands = claims.bands(table, "group", "x")
+    assert ((bands["low"] < 0) & (bands["high"] > 0)).mean() == pytest.approx(0.95, abs=0.012)
+    assert tuple(bands.loc[0]) == pytest.approx(claims.interval(values[:4])[:3])
+
+
+def test_too_few_values_give_no_interval_and_equal_ones_a_point():
+    assert str(claims.interval([1])) == "1.000 (no interval)"
+    assert str(claims.difference([1], [2, 3])) == "-1.500 (no interval)"
+    assert claims.difference([1, 1, 1], [0, 0, 0]) == (1, 1, 1, 3)
+
+
+@pytest.mark.parametrize(
+    ("row", "verdict"),
+    [
+        (claim(0.2, 0.3, above=0.1), "seen"),
+        (claim(0.0, 0.3, above=0.1), "too little data"),
+        (claim(0.0, 0.1, above=0.1), "not seen"),
+        (claim(-0.05, 0.05, above=-0.1, below=0.1), "seen"),
+        (claim(-0.5, 0.5, above=-0.1, below=0.1), "too little data"),
+        (claim(0.2, 0.3, above=-0.1, below=0.1), "not seen"),
+        (claim(0.2, 0.2, n=2, above=0.1), "too little data"),
+        (claim(0.0, 0.0, n=2, above=0.1), "too little data"),
+        (claim(math.nan, math.nan, above=0.1), "too little data"),
+    ],
+)
+def test_verdicts(row, verdict):
+    assert row.verdict == verdict
+
+
+def test_the_table_states_each_rule():
+    table = claims.table([claim(1, 2, above=0.5), claim(1, 2, above=-0.1, below=0.1)])
+    assert list(table["rule"]) == ["gap: above 0.5", "gap: above -0.1 and below 0.1"]
+    assert list(table["verdict"]) == ["seen", "not seen"]
