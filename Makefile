@@ -5,7 +5,7 @@ export PATH := $(BIN):$(PATH)
 .PHONY: lab test test-all
 
 lab: .venv/installed
-	$(BIN)/jupyter lab --notebook-dir=notebooks notebooks/00_start_here.ipynb
+	$(BIN)/jupyter lab --notebook-dir=. notebooks/00_start_here.ipynb
 
 test: .venv/installed
 	$(BIN)/ruff check .
