@@ -1,11 +1,11 @@
 PYTHON ?= python3
-BIN := $(CURDIR)/.venv/bin
-export PATH := $(BIN):$(PATH)
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: lab test test-all
 
 lab: .venv/installed
-	$(BIN)/jupyter lab --notebook-dir=. notebooks/00_start_here.ipynb
+	$(BIN)/jupyter lab --allow-root --notebook-dir=. notebooks/00_start_here.ipynb
 
 test: .venv/installed
 	$(BIN)/ruff check .
@@ -19,6 +19,7 @@ test-all: .venv/installed
 
 # torch goes first, or another package would choose its version.
 .venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("ilmkit needs Python 3.11 or newer. Name one, as in: make lab PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install torch==2.13.0
 	$(BIN)/pip install --editable ".[dev]"
