@@ -8,6 +8,7 @@ dependencies:
   - python=3.11
   - beautifulsoup4>=4.13
   - cloudpickle>=3
+  - ipykernel>=7.2
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
