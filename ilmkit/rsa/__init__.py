@@ -6,11 +6,14 @@ rsa.rank(ranker, study, "saucepan")
 rsa.compare(study, seed=0)
 """
 
-from ilmkit.rsa.coinage import coin, recoin
+from ilmkit.rsa.baselines import Rule
+from ilmkit.rsa.coinage import coin, weigh
 from ilmkit.rsa.features import Batch
 from ilmkit.rsa.models import ABLATIONS, MODELS, PAPER_MODELS, fit, fit_all
 from ilmkit.rsa.rankers import Utility
 from ilmkit.rsa.ranking import favourites, rank
+from ilmkit.rsa.recoinage import recoin
+from ilmkit.rsa.replication import replicate
 from ilmkit.rsa.results import Results, compare, evaluate
 from ilmkit.rsa.speaker import load_speaker, train_speaker
 from ilmkit.rsa.study import Study, load
@@ -21,6 +24,7 @@ __all__ = [
     "PAPER_MODELS",
     "Batch",
     "Results",
+    "Rule",
     "Study",
     "Utility",
     "coin",
@@ -33,5 +37,7 @@ __all__ = [
     "load_speaker",
     "rank",
     "recoin",
+    "replicate",
     "train_speaker",
+    "weigh",
 ]

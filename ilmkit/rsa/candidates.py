@@ -9,6 +9,7 @@ from ilmkit.rsa.lexicon import NOTHING, STEM, Lexicon
 from ilmkit.rsa.pools import Concept, Rules
 
 LONGEST = 3  # morphemes in a candidate
+HARD, EASY = 64, 192  # rivals of each sort that a training word keeps
 
 
 class Contest(NamedTuple):
@@ -53,12 +54,29 @@ def contest(
             slots = slots[well_formed(kinds_of(ids, lexicon)[slots])][: count + 32]
         differs = (slots != attested).T
         slots = slots[differs[0] | differs[1] | differs[2]]
-        drawn[length] = slots[~lexicon.snapshot.is_banned(ids[slots])]
+        drawn[length] = lexicon.decent(ids, slots)
     # A pool too small for its quota gives fewer rivals, in the same proportions.
     share = min(1.0, *(len(drawn[n]) / count for n, count in wanted.items() if count))
     rivals = np.concatenate([drawn[n][: round(share * count)] for n, count in wanted.items()])
     slots = np.concatenate([attested[None], rivals[rng.permutation(len(rivals))]])
     return measured(concept, lexicon, ids, slots)
+
+
+def drill(contest: Contest) -> Contest:
+    """What training keeps of a contest: the attested form, HARD hard rivals and EASY random ones.
+
+    Hard rivals are the closest in meaning, and those that share most with the attested form.
+    """
+    rivals = np.arange(1, len(contest.slots))
+    if len(rivals) == 0:
+        return contest
+    attested = np.zeros(len(contest.ids), dtype=np.int8)
+    attested[contest.slots[0]], attested[0] = 1, 0
+    shared = attested[contest.slots[1:]].T
+    hardness = (contest.whole[1:], shared[0] + shared[1] + shared[2])
+    hard = [rivals[np.argsort(-measure, kind="stable")[: HARD // 2]] for measure in hardness]
+    # The rivals are already in random order. A word with too few of them repeats some.
+    return contest.only(np.r_[0, np.resize(hard, HARD), np.resize(rivals[:EASY], EASY)])
 
 
 def generator(concept: Concept, seed: int) -> np.random.Generator:

@@ -1,35 +1,25 @@
 """Coin a word for any definition, from the morphemes that English had in a given year."""
 
-from functools import cache
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
 from ilmkit.rsa import candidates, encoder, search
+from ilmkit.rsa.features import batch
 from ilmkit.rsa.joins import join
-from ilmkit.rsa.lexicon import STEM
-from ilmkit.rsa.own_words import tidy_definition
+from ilmkit.rsa.own_words import morpheme_ids, tidy_definition
 from ilmkit.rsa.pools import Concept, with_nearest
 from ilmkit.rsa.rankers import Utility
-from ilmkit.rsa.ranking import Weights, as_columns
-from ilmkit.rsa.speaker import load_speaker, train_speaker
+from ilmkit.rsa.ranking import Weights, as_columns, weighted_terms
+from ilmkit.rsa.speaker import load_speaker
 from ilmkit.rsa.study import Folder, Study, load
 from ilmkit.rsa.threads import one_thread
 
-__all__ = ["OUTCOMES", "TOP", "coin", "recoin", "train_speaker"]
-
 MOST = 1000  # coinages in one answer
-TOP = 10
-OUTCOMES = (
-    "first",
-    "in the top ten",
-    "right stems, other affixes or order",
-    "stem in the pool, passed over",
-    "stem not in the pool",
-    "shape or affix out of reach",
-)
 
 _shipped = cache(load)
 
@@ -37,7 +27,7 @@ _shipped = cache(load)
 def coin(
     definition: str,
     year: int | None = None,
-    top: int = TOP,
+    top: int = 10,
     *,
     weights: Weights = None,
     study: Study | Folder = None,
@@ -52,22 +42,11 @@ def coin(
 
     `study` is a study or a snapshot's folder, and `speaker` replaces the one saved there.
     """
-    text = tidy_definition(definition)
-    for name, value in {"top": top, "year": 0 if year is None else year}.items():
-        if isinstance(value, bool) or not isinstance(value, int | np.integer):
-            raise ValueError(f"{name} must be a whole number, not {value!r:.60}.")
-    if not 1 <= top <= MOST:
+    if not 1 <= _whole("top", top) <= MOST:
         raise ValueError(f"top must be from 1 to {MOST:,}, not {top}.")
-    if not isinstance(study, Study):
-        study = _shipped() if study is None else load(study)
+    study, speaker, concept = _prepare(definition, year, study, speaker)
     data, lexicon = study.snapshot, study.lexicon
-    year = data.years[-1] if year is None else year
-    data.period(year)  # refuses a year that it does not cover
-    speaker = speaker or load_speaker(study)
-    encoder.load(data.encoder)
     with one_thread():
-        vector = encoder.encode([text], name=data.encoder)[0]
-        [concept] = with_nearest([Concept("", year, vector, data.morphemes_in(text))], lexicon)
         found = search.search(speaker, concept, lexicon, search.pool(concept, lexicon), weights)
 
     sequences = map(lexicon.spell, found.contest.ids[found.contest.slots])
@@ -83,47 +62,58 @@ def coin(
     return table.assign(**{name: values[rows] for name, values in columns.items()})
 
 
-def recoin(
-    study: Study,
-    split: str = "validation",
+def weigh(
+    definition: str,
+    coinages: Iterable[str | Sequence[str]],
+    year: int | None = None,
     *,
-    weights: Weights = None,
+    study: Study | Folder = None,
     speaker: Utility | None = None,
 ) -> pd.DataFrame:
-    """Coin each word of a split afresh, from its gloss and year alone, and see what went wrong.
+    """The speaker's terms for coinages of your own, such as "dish + wash + -er", in your order.
 
-    `place` is that of the attested morphemes, or infinity if the search never met them; in a
-    tie it is the last of the tied places. `coined` is the first choice, and `outcome`
-    is one of `OUTCOMES`.
+    `probability` is her choice among these alone.
     """
-    speaker, lexicon, rows = speaker or load_speaker(study), study.lexicon, []
+    study, speaker, concept = _prepare(definition, year, study, speaker)
+    cells = [coinages] if isinstance(coinages, str) else list(islice(coinages, MOST + 1))
+    if not 1 <= len(cells) <= MOST:
+        raise ValueError(f"Give from 1 to {MOST:,} coinages.")
+    lexicon = study.lexicon
+    sequences = [morpheme_ids(c if isinstance(c, str) else " ".join(c), lexicon) for c in cells]
+    ids = np.unique([-1, *chain(*sequences)])
+    slots = np.stack([candidates.slots_of(sequence, ids) for sequence in sequences])
     with one_thread():
-        for known in study.part(split).concepts():
-            word, attested, concept = known.word, known.attested, search.by_gloss_alone(known)
-            ids = search.pool(concept, lexicon)
-            found = search.search(speaker, concept, lexicon, ids, weights)
-            sequences = ids[found.contest.slots]
-            padded = np.array((*attested, -1)[: candidates.LONGEST])
-            hit = (sequences == padded).all(axis=1)
-            place = (found.utility >= found.utility[hit]).sum() if hit.any() else np.inf
+        contest = candidates.measured(concept, lexicon, ids, slots)
+        terms = weighted_terms(speaker, batch([contest], lexicon), None)
+    utility, spelt = np.sum(list(terms.values()), axis=0), list(map(lexicon.spell, sequences))
+    table = pd.DataFrame({"morphemes": spelt, "form": list(map(join, spelt))})
+    return table.assign(probability=softmax(utility), utility=utility, **as_columns(terms))
 
-            stems = [{m for m in s if m >= 0 and lexicon.kinds[m] == STEM} for s in sequences[:TOP]]
-            wanted = {m for m in attested if lexicon.kinds[m] == STEM}
-            shaped = candidates.well_formed(candidates.kinds_of(padded, lexicon))
-            reachable = shaped and set(attested) - wanted <= set(ids)
-            pooled = wanted <= set(ids)
-            cases = [
-                place == 1,
-                place <= TOP,
-                reachable and wanted in stems,
-                reachable and pooled,
-                reachable,
-                True,
-            ]
-            best = lexicon.spell(sequences[0])
-            outcome = OUTCOMES[cases.index(True)]
-            rows.append(
-                (word, lexicon.spell(attested), concept.year, place, best, join(best), outcome)
-            )
-    columns = ["word", "morphemes", "first_seen", "place", "coined", "form", "outcome"]
-    return pd.DataFrame(rows, columns=columns).astype({"place": float})
+
+def _prepare(
+    definition: str, year: int | None, study: Study | Folder, speaker: Utility | None
+) -> tuple[Study, Utility, Concept]:
+    """Check the arguments before the slow step, which is to load the encoder."""
+    text = tidy_definition(definition)
+    if not isinstance(study, Study):
+        study = _shipped() if study is None else load(study)
+    data = study.snapshot
+    year = data.years[-1] if year is None else _whole("year", year)
+    data.period(year)  # refuses a year that it does not cover
+    speaker = speaker or load_speaker(study)
+    if not isinstance(speaker, Utility):
+        raise ValueError("The speaker must be a ranker whose utility is a sum, as s1_grammar's is.")
+    with one_thread():
+        concept = Concept("", year, _vector(text, data.encoder), data.morphemes_in(text))
+        return study, speaker, with_nearest([concept], study.lexicon)[0]
+
+
+@lru_cache(maxsize=64)
+def _vector(text: str, name: str) -> np.ndarray:
+    return encoder.encode([text], name=name)[0]
+
+
+def _whole(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+        raise ValueError(f"{name} must be a whole number, not {value!r:.60}.")
+    return int(value)

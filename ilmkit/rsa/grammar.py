@@ -22,7 +22,7 @@ TERMS = ("informativeness", "cost", "morphotactics")
 PARTS = (*TERMS, "affix_meanings", "cost_in_context")  # what can be left out
 WORLD = 31  # the concepts that the listener weighs against the target
 EDGE = 16  # numbers that describe each side of a morpheme
-RECIPE = {"loss": "likelihood", "rivals": 128, "hard": 0, "decay": 0.3, "epochs": 8, "patience": 2}
+RECIPE = {"loss": "likelihood", "rivals": 128, "hard": 0, "decay": 0.3, "epochs": 5, "anneal": True}
 
 
 class Morphotactics(nn.Module):
@@ -43,7 +43,7 @@ class Morphotactics(nn.Module):
         self.spelling = nn.Linear(lexicon.vectors.shape[1], 2 * EDGE, bias=False)
         self.habit = nn.Linear(2, 2 * EDGE, bias=False)
         self.dropout = nn.Dropout(0.3)
-        self.repeat, self.head_last, self.echo = (nn.Parameter(torch.zeros(())) for _ in range(3))
+        self.repeat, self.head_last = (nn.Parameter(torch.zeros(())) for _ in range(2))
 
     def edges(self, batch: Batch) -> Tensor:
         """(W, P, 2 * EDGE). Position 0 of a pool stands for the start or the end of the word."""
@@ -79,12 +79,8 @@ class Morphotactics(nn.Module):
         # A definition names the head first ("a pan for sauce"); a compound puts it last.
         early = batch.each((batch.named > 0) / batch.named.clamp(min=1))
         head = ((a == STEM) & (b == STEM)) * (early[..., 1] - early[..., 0])
-        # Or it may keep an order that the definition has: "in a shrewish way", shrew + -ish + -ly.
-        place = batch.each(batch.named)
-        echoes = (place[..., :-1] > 0) & (place[..., 1:] == place[..., :-1] + 1)
-        echo = (echoes & (batch.each(batch.kinds == STEM).diff())).sum(-1)
         shape = self.shape.flatten().gather(0, (16 * a + 4 * b + c).flatten()).view(a.shape)
-        return 4 * (shape + self.repeat * repeats + self.head_last * head + self.echo * echo)
+        return 4 * (shape + self.repeat * repeats + self.head_last * head)
 
     def forward(self, batch: Batch) -> Tensor:
         return self.order(batch) + self.joins(batch, self.edges(batch)).sum(-1)
@@ -99,7 +95,7 @@ class GrammarSpeaker(Utility):
         super().__init__()
         self.fingerprint, self.without = lexicon.snapshot.fingerprint, without
         self.listener = LiteralListener(lexicon, world, affixes=without != "affix_meanings")
-        self.log_alpha = nn.Parameter(torch.tensor(1.0))
+        self.log_alpha = nn.Parameter(torch.tensor(2.0))
         self.effort, self.discount = network(len(TRAITS)), nn.Parameter(torch.zeros(()))
         self.morphotactics = Morphotactics(lexicon)
 

@@ -51,7 +51,7 @@ class Lexicon:
         return found
 
     def without_kin(self, ids: np.ndarray, word: str) -> np.ndarray:
-        """Drop the stems that are `word` or are built on it: "irrefutable" gives "refutable" away."""
+        """Drop stems that are `word` or are built on it, as irrefutable is on refutable."""
         if not word:
             return ids
         start, plain = spelling.plain(word)[:-1], self._plain
@@ -62,6 +62,14 @@ class Lexicon:
     @cached_property
     def _plain(self) -> list[str]:
         return [spelling.plain(text) for text in self.spellings]
+
+    def decent(self, ids: np.ndarray, slots: np.ndarray) -> np.ndarray:
+        """Drop the candidates, given as positions in `ids`, that spell a slur or an obscenity."""
+        pooled = np.zeros(len(self.kinds) + 1, dtype=bool)  # the last is for -1, no morpheme
+        pooled[ids] = True
+        if not pooled[self.snapshot.banned].all(axis=1).any():  # most pools cannot
+            return slots
+        return slots[~self.snapshot.is_banned(ids[slots])]
 
     def traits(self, ids: np.ndarray, year: int) -> np.ndarray:
         """The paper's feat(m, L_t): a row of `TRAITS` for each morpheme, counts as logarithms.

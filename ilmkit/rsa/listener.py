@@ -83,7 +83,7 @@ class LiteralListener(nn.Module):
         self.register_buffer("named", named)
         vectors = (lexicon.vectors, lexicon.snapshot.spelling_vectors)
         self.similarities = torch.stack([torch.from_numpy(v) @ self.glosses.T for v in vectors])
-        self.stem_fit, self.affix_fit = network(CLUES, 8), nn.Linear(CLUES, 1, bias=False)
+        self.stem_fit, self.affix_fit = network(CLUES), nn.Linear(CLUES, 1, bias=False)
         self.affix_meanings = AffixMeanings(lexicon) if affixes else None
 
     def fits(self, batch: Batch) -> tuple[Tensor, Tensor]:

@@ -67,8 +67,9 @@ class _Workshop:
 
     @cached_property
     def material(self) -> training.Material:
-        parts = [self.study.part(name) for name in ("train", "validation")]
-        return training.material(parts[0].contests(), parts[1].contests(), self.study.lexicon)
+        learn, validation = self.study.part("train"), self.study.part("validation")
+        watched = learn.sample(training.WATCHED).contests()
+        return training.material(learn.drills(), watched, validation.contests(), learn.lexicon)
 
     def fit(self, model: str | nn.Module) -> nn.Module:
         if not isinstance(model, nn.Module):

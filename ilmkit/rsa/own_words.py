@@ -55,7 +55,7 @@ def read(source: Source, lexicon: Lexicon) -> tuple[pd.DataFrame, dict[str, Conc
                 raise ValueError(f"This word is also in row {checked[word][0]}.")
             lexicon.snapshot.period(year)
             text = _without(word, tidy_definition(definition))
-            checked[word] = (number, text, _ids(morphemes, lexicon), int(year))
+            checked[word] = (number, text, morpheme_ids(morphemes, lexicon), int(year))
         except ValueError as error:
             problems.append(f"Row {number} ({word:.40}): {error}")
         if len(problems) == MOST_PROBLEMS:
@@ -81,7 +81,8 @@ def _without(word: str, definition: str) -> str:
     return definition
 
 
-def _ids(cell: str, lexicon: Lexicon) -> tuple[int, ...]:
+def morpheme_ids(cell: str, lexicon: Lexicon) -> tuple[int, ...]:
+    """The ids of morphemes as someone typed them. Any that the lexicon lacks are reported."""
     morphemes = tables.split_morphemes(unaccented(cell))
     if not 2 <= len(morphemes) <= LONGEST:
         raise ValueError(

@@ -41,7 +41,9 @@ SPEAKERS = ("s1_linear", "s1_nonlinear")
 
 
 def label(model: str) -> str:
-    return LABELS.get(model, style.plain(model).replace("_", " "))
+    """A model's name in words. What follows a comma is kept: "s1_linear, retrained"."""
+    name, comma, rest = model.partition(",")
+    return style.plain(LABELS.get(name, name.replace("_", " ")) + comma + rest)
 
 
 def accuracy(results: Results, subset: str = "all", candidates: int | None = None) -> style.Figure:
@@ -101,28 +103,31 @@ def lengths(results: Results, models: Iterable[str] = PAPER_MODELS) -> style.Fig
     attested = results.words["morphemes"].map(len).mean()
     ax.axhline(attested, color=style.GREY, linestyle="--", label="attested words")
     _log_axis(ax, KS, "k")
-    ax.set(ylim=(1.97, 3), ylabel="morphemes", title="How long are the top k candidates?")
+    ax.set(ylabel="morphemes", title="How long are the top k candidates?")
     ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     return figure
 
 
 def leads(results: Results, subset: str = "all") -> style.Figure:
-    """What cost adds: the speakers' paired lead over the semantic model, in two views."""
-    figure, (by_k, by_size) = style.figure(
-        1, 2, alt="The lead of each S1 over the semantic model, by k and by number of candidates."
+    """What cost adds: the speakers' paired lead over the semantic model, in three views."""
+    figure, (by_k, by_size, ratio) = style.figure(
+        1, 3, alt="The lead of each S1 over the semantic model, by k and by number of candidates."
     )
+    smaller = [results.among(size) for size in SIZES]
     for model in SPEAKERS:
         _band(by_k, KS, [results.lead(model, "semantic", subset, k) for k in KS], model)
-        by_sizes = [results.among(size).lead(model, "semantic", subset) for size in SIZES]
-        _band(by_size, SIZES, by_sizes, model)
+        _band(by_size, SIZES, [r.lead(model, "semantic", subset) for r in smaller], model)
+        _band(ratio, SIZES, [r.ratio(model, "semantic", subset) for r in smaller], model)
     _log_axis(by_k, KS, "k")
-    _log_axis(by_size, SIZES, "candidates a word")
     by_k.set(ylabel="lead in Acc@k", title="Further down the list")
     by_size.set(ylabel="lead in MRR", title="Among more candidates")
-    for ax in (by_k, by_size):
-        ax.axhline(0, color=style.GREY, linewidth=0.8)
+    ratio.set(ylabel="ratio of MRRs", title="The same, as a ratio")
+    for ax, level in ((by_k, 0), (by_size, 0), (ratio, 1)):
+        ax.axhline(level, color=style.GREY, linewidth=0.8)
+        if ax is not by_k:
+            _log_axis(ax, SIZES[1::2], "candidates a word")
     by_k.legend(frameon=False)
-    figure.suptitle(f"S1 minus semantic, word by word ({_counted(results, subset)})")
+    figure.suptitle(f"S1 against semantic, word by word ({_counted(results, subset)})")
     return figure
 
 
@@ -179,7 +184,8 @@ def favourites(rankers: Mapping[str, Any], study: Study, word: str, top: int = 8
 
 def _band(ax: Any, x: Sequence[int], estimates: Any, model: str) -> None:
     value, low, high = np.array(estimates).T[:3]
-    ax.plot(x, value, color=COLOURS[model], label=label(model), marker=".")
+    dashes = "--" if model == "s1_nonlinear" else "-"  # the two speakers often coincide
+    ax.plot(x, value, color=COLOURS[model], label=label(model), marker=".", linestyle=dashes)
     ax.fill_between(x, low, high, color=COLOURS[model], alpha=0.15, linewidth=0)
 
 

@@ -78,6 +78,9 @@ class LinearSpeaker(Utility):
     The paper adds a bias, which is the same for all candidates and so cannot change a ranking.
     """
 
+    # Adam's first steps move a and b alike, so at the usual rate they would stop, equal, too soon.
+    recipe = {"learning_rate": 0.05}
+
     def __init__(self, semantic: nn.Module, cost: nn.Module) -> None:
         super().__init__()
         self.semantic, self.cost = frozen(semantic), frozen(cost)

@@ -65,6 +65,12 @@ class Results:
             ours, theirs = (self.in_top(name, k, subset) for name in (model, other))
         return claims.interval(ours - theirs)
 
+    def ratio(self, model: str, other: str, subset: str = "all") -> claims.Estimate:
+        """The MRR of `model` divided by that of `other`, with a paired interval (delta method)."""
+        ours, theirs = (pd.Series(self.reciprocal_ranks(name, subset)) for name in (model, other))
+        ratio = ours.mean() / theirs.mean()
+        return claims.interval(ratio + (ours - ratio * theirs) / theirs.mean())
+
     def accuracy(self, ks: Iterable[int] = KS, subset: str = "all") -> pd.DataFrame:
         """Acc@k with its interval: model, k, accuracy, low, high."""
         ks, rows = list(ks), []

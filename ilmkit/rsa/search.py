@@ -47,7 +47,7 @@ def search(
 
     def scored(slots: np.ndarray) -> Found:
         slots = slots[candidates.well_formed(kinds[slots])]
-        slots = slots[~lexicon.snapshot.is_banned(ids[slots])]
+        slots = lexicon.decent(ids, slots)
         if len(slots) == 0:
             raise ValueError(
                 f"The lexicon of {concept.year} has no morphemes to build a word from."

@@ -12,7 +12,7 @@ from tqdm.auto import tqdm
 
 from ilmkit.files import atomic_write
 from ilmkit.rsa import candidates, grammar, search, training
-from ilmkit.rsa.candidates import Contest
+from ilmkit.rsa.candidates import EASY, Contest
 from ilmkit.rsa.grammar import GrammarSpeaker
 from ilmkit.rsa.lexicon import Lexicon
 from ilmkit.rsa.pools import Concept
@@ -21,8 +21,8 @@ from ilmkit.rsa.threads import one_thread
 
 FILE = "speaker.npz"
 VERSION = 1
-ROUNDS = 2
-RECIPE = training.Recipe(loss="likelihood", rivals=training.EASY, hard=0, epochs=10, patience=2)
+ROUNDS = 3
+RECIPE = training.Recipe.model_validate(grammar.RECIPE | {"rivals": EASY, "epochs": 4})
 
 
 def train_speaker(folder: Folder = None, seed: int = 0, progress: bool = True) -> GrammarSpeaker:
@@ -39,27 +39,20 @@ def train_speaker(folder: Folder = None, seed: int = 0, progress: bool = True) -
 def practise(study: Study, seed: int = 0, progress: bool = False) -> GrammarSpeaker:
     """A speaker who learns from random rivals first, and then from its own best coinages.
 
-    A sample of a thousand rivals seldom holds the near misses that a search for the best finds.
+    A random sample seldom holds the near misses that a search for the best will find. She learns
+    only from words whose morphemes her pool holds, as nothing is inserted when she coins.
     """
-    lexicon = study.lexicon
-    parts = [study.part(name).concepts() for name in ("train", "validation")]
-    world = study.part("train").sample(grammar.WORLD, seed).concepts()
-    total = (ROUNDS + 1) * sum(map(len, parts))
-    bar = tqdm(total=total, desc="speaker", unit="word", disable=not progress)
-    with bar, one_thread(), torch.random.fork_rng(devices=[]):
+    with one_thread(), torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
+        lexicon, world = study.lexicon, study.part("train").sample(grammar.WORLD, seed).concepts()
         speaker = GrammarSpeaker(lexicon, world)
-        drills: list[list[Contest]] = [[], []]
-        for concepts, contests in zip(parts, drills, strict=True):
-            for concept in concepts:
-                contests.append(_first_drill(concept, study))
-                bar.update()
-        for done in range(ROUNDS + 1):
-            for contests in drills if done else []:
-                for i, contest in enumerate(contests):
-                    contests[i] = _next_drill(speaker, contest, lexicon)
-                    bar.update()
-            training.train(speaker, training.material(drills[0], drills[1], lexicon), RECIPE, seed)
+        learn, watch = (_first_drills(study, split, seed) for split in ("train", "validation"))
+        _train(speaker, learn, watch, lexicon, seed)
+        for number in range(1, ROUNDS + 1):
+            drills = tqdm(learn + watch, f"round {number} of {ROUNDS}", disable=not progress)
+            harder = [_next_drill(speaker, drill, lexicon) for drill in drills]
+            learn, watch = harder[: len(learn)], harder[len(learn) :]
+            _train(speaker, learn, watch, lexicon, seed)
     return speaker.eval()
 
 
@@ -95,22 +88,32 @@ def _read(path: Path, modified: int, lexicon: Lexicon) -> GrammarSpeaker:
     return speaker.eval()
 
 
-def _first_drill(concept: Concept, study: Study) -> Contest:
-    """The attested form, and random well-formed rivals from the pool that `coin` would have."""
-    pool = search.pool(search.by_gloss_alone(concept), study.lexicon)[1:]
-    rules = search.RULES.model_copy(update={"size": training.EASY + 1})
-    return candidates.contest(
-        concept, study.lexicon, pool, rules, study.shares_of_two[concept.year]
-    )
+def _train(
+    speaker: GrammarSpeaker, learn: list[Contest], watch: list[Contest], lexicon: Lexicon, seed: int
+) -> None:
+    drills = [candidates.drill(contest) for contest in learn]
+    training.train(speaker, training.material(drills, learn[:1], watch, lexicon), RECIPE, seed)
+
+
+def _first_drills(study: Study, split: str, seed: int) -> list[Contest]:
+    """Each attested form, and random well-formed rivals from the pool that `coin` would have."""
+    rules = search.RULES.model_copy(update={"size": EASY + 1, "seed": seed})
+    drills = []
+    for concept in study.part(split).concepts():
+        pool = search.pool(search.by_gloss_alone(concept), study.lexicon)[1:]
+        if np.isin(concept.attested, pool).all():
+            two = study.shares_of_two[concept.year]
+            drills.append(candidates.contest(concept, study.lexicon, pool, rules, two))
+    if not drills:
+        raise ValueError(f"There are too few words: no {split} word can be made from its pool.")
+    return drills
 
 
 def _next_drill(speaker: GrammarSpeaker, last: Contest, lexicon: Lexicon) -> Contest:
-    """Swap half of the rivals for the speaker's favourites, and keep those of the round before."""
+    """Put the speaker's favourites at the head of the rivals, and drop the oldest."""
     found = search.search(speaker, last.concept, lexicon, last.ids).contest
-    fresh = found.only(slice(training.EASY // 2))
+    fresh = found.only(slice(EASY // 2))
     slots = np.concatenate([last.slots[:1], fresh.slots, last.slots[1:]])
     whole = np.r_[last.whole[:1], fresh.whole, last.whole[1:]]
-    first = np.sort(
-        np.unique(np.ravel_multi_index(slots.T, [len(last.ids)] * 3), return_index=True)[1]
-    )
-    return last._replace(slots=slots, whole=whole).only(first[: training.EASY + 1])
+    first = np.sort(np.unique(slots, axis=0, return_index=True)[1])
+    return last._replace(slots=slots, whole=whole).only(first[: EASY + 1])

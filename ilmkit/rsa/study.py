@@ -55,9 +55,8 @@ class Study:
     rules: Rules = Rules()
     folder: Path | None = None  # of the snapshot, which is also where its trained speaker is
     swap: int | None = None  # see `scrambled`
-    _contests: dict[str, Contest] = field(
-        default_factory=dict
-    )  # shared with studies of fewer words
+    # Work already done, which studies of fewer words share: (word, "contest" or "drill").
+    _made: dict[tuple[str, str], Contest] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         years, counts = self.table["first_seen"], self.table["split"].value_counts()
@@ -112,9 +111,9 @@ class Study:
         concept = self.concept(word, year)
         if concept is not self._concepts[concept.word]:
             return self._contest(concept)
-        if concept.word not in self._contests:
-            self._contests[concept.word] = self._contest(concept)
-        return self._contests[concept.word]
+        if (key := (concept.word, "contest")) not in self._made:
+            self._made[key] = self._contest(concept)
+        return self._made[key]
 
     def pool(self, word: str, year: int | None = None) -> pd.DataFrame:
         """The morphemes that the word's candidates are made of, and where each came from."""
@@ -172,7 +171,7 @@ class Study:
             changed = Rules(**self.rules.model_dump() | rules)
         except ValidationError as error:
             raise explain(error, {**Rules.model_fields, "fold": None}) from None
-        study = self if changed == self.rules else replace(self, rules=changed, _contests={})
+        study = self if changed == self.rules else replace(self, rules=changed, _made={})
         if fold is None:
             return study
         if fold not in range(split.FOLDS):
@@ -182,7 +181,7 @@ class Study:
 
     def scrambled(self, seed: int = 0) -> "Study":
         """A control, in which a random candidate plays the attested form: no model can win."""
-        return replace(self, swap=seed, _contests={})
+        return replace(self, swap=seed, _made={})
 
     def with_words(self, table: own_words.Source) -> "Study":
         """Make your own words the test words. The training and validation words stay.
@@ -195,8 +194,8 @@ class Study:
             (self.table["split"] != "test") & ~self.table["word"].isin(list(concepts))
         ]
         words = pd.concat([kept, added.assign(split="test", fold=-1)], ignore_index=True)
-        contests = {word: c for word, c in self._contests.items() if word not in concepts}
-        return replace(self, table=words, _concepts=self._concepts | concepts, _contests=contests)
+        made = {key: contest for key, contest in self._made.items() if key[0] not in concepts}
+        return replace(self, table=words, _concepts=self._concepts | concepts, _made=made)
 
     # All the words
 
@@ -210,6 +209,15 @@ class Study:
     def contests(self) -> list[Contest]:
         with one_thread():
             return [self.contest(concept.word) for concept in self.concepts()]
+
+    def drills(self) -> list[Contest]:
+        """The part of each contest that training uses. The rest is not kept, to save memory."""
+        with one_thread():
+            for concept in self.concepts():
+                if (concept.word, "drill") not in self._made:
+                    contest = self._made.get((concept.word, "contest")) or self._contest(concept)
+                    self._made[concept.word, "drill"] = candidates.drill(contest)
+        return [self._made[word, "drill"] for word in self.table["word"].tolist()]
 
     def coverage(self, ks: Iterable[int] = (8, 16, 32, 64, 128)) -> pd.DataFrame:
         """For each gate size k, the share of training words that are generated."""

@@ -13,12 +13,11 @@ from torch import Tensor, nn
 from torch.optim.adam import adam
 
 from ilmkit.rsa import metrics
-from ilmkit.rsa.candidates import Contest
+from ilmkit.rsa.candidates import EASY, HARD, Contest
 from ilmkit.rsa.features import Batch, batch
 from ilmkit.rsa.lexicon import Lexicon
 from ilmkit.validation import number, whole
 
-HARD, EASY = 64, 192  # rivals of each sort that a training word keeps
 WORDS_A_STEP = 64
 FEWEST_STEPS = 20  # an epoch of few words goes over them several times
 WATCHED = 256  # training words whose MRR is recorded
@@ -35,6 +34,7 @@ class Recipe(BaseModel):
     rivals: whole(1, EASY) = 64  # type: ignore[valid-type]  # for each word in a step
     hard: number(0, 1) = 0.25  # type: ignore[valid-type]  # their hard share, by the last epoch
     decay: number(0, 10) = 0.0  # type: ignore[valid-type]  # of the weights, as in AdamW
+    anneal: bool = False  # lower the learning rate in equal steps, epoch by epoch
     loss: Literal["pairwise", "likelihood"] = "pairwise"
 
 
@@ -78,15 +78,16 @@ class Adam:
 class Material(NamedTuple):
     """What training needs, prepared once for any number of models. It holds no test word."""
 
-    drills: Batch  # for each training word: attested, HARD hard rivals, then EASY random ones
+    drills: Batch  # a `candidates.drill` for each training word
     watched: list[Batch]
     validation: list[Batch]
 
 
-def material(training: list[Contest], validation: list[Contest], lexicon: Lexicon) -> Material:
-    watched = training[:: max(1, len(training) // WATCHED)]
-    drills = batch([_drill(contest) for contest in training], lexicon)
-    return Material(drills, list(batches(watched, lexicon)), list(batches(validation, lexicon)))
+def material(
+    drills: list[Contest], watched: list[Contest], validation: list[Contest], lexicon: Lexicon
+) -> Material:
+    checks = (list(batches(contests, lexicon)) for contests in (watched, validation))
+    return Material(batch(drills, lexicon), *checks)
 
 
 def batches(contests: Sequence[Contest], lexicon: Lexicon, words: int = 32) -> Iterator[Batch]:
@@ -105,6 +106,8 @@ def train(ranker: nn.Module, words: Material, recipe: Recipe, seed: int) -> pd.D
     for epoch in range(1, recipe.epochs + 1):
         ranker.train()
         losses = []
+        if recipe.anneal:
+            optimiser.rate = recipe.learning_rate * (1 - (epoch - 1) / recipe.epochs)
         # The curriculum: random rivals at first, and then more and more hard ones.
         hard = round(recipe.hard * recipe.rivals * (epoch - 1) / max(recipe.epochs - 1, 1))
         for step in _steps(words.drills, recipe.rivals, min(hard, HARD), rng):
@@ -150,20 +153,6 @@ def _mrr(ranker: nn.Module, words: list[Batch]) -> float:
     # Each batch is copied, for the features that it remembers would fill the memory.
     standings = [metrics.standing(metrics.outcomes(scores(ranker, replace(b)))) for b in words]
     return float(metrics.reciprocal_rank(*np.concatenate(standings, axis=1)).mean())
-
-
-def _drill(contest: Contest) -> Contest:
-    """Hard rivals are the closest in meaning, and those that share most with the attested form."""
-    rivals = np.arange(1, len(contest.slots))
-    if len(rivals) == 0:
-        return contest
-    attested = np.zeros(len(contest.ids), dtype=np.int8)
-    attested[contest.slots[0]], attested[0] = 1, 0
-    shared = attested[contest.slots[1:]].T
-    hardness = (contest.whole[1:], shared[0] + shared[1] + shared[2])
-    hard = [rivals[np.argsort(-measure, kind="stable")[: HARD // 2]] for measure in hardness]
-    # The rivals are already in random order. A word with too few of them repeats some.
-    return contest.only(np.r_[0, np.resize(hard, HARD), np.resize(rivals[:EASY], EASY)])
 
 
 def _steps(drills: Batch, rivals: int, hard: int, rng: np.random.Generator) -> Iterator[Batch]:

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ilmkit.claims import Claim, Estimate, interval
-from ilmkit.rsa.models import fit
+from ilmkit.rsa.models import PAPER_MODELS, fit
 from ilmkit.rsa.rankers import LinearSpeaker
+from ilmkit.rsa.recoinage import TOP
 from ilmkit.rsa.results import Results
 from ilmkit.rsa.study import Study
 
@@ -21,6 +22,14 @@ SMALLEST_LENGTH = 0.05  # morphemes
 SMALLEST_WEIGHT = 0.05
 OTHER_DATA = "Other data than the authors', so 'not seen' is no failed replication"
 ORDER = ("cost", "semantic", "s1_nonlinear", "discriminative")
+SMALL_PRICE = 0.05  # in MRR, which for the richer models is above 0.5
+NEEDED = {
+    "informativeness": "The speaker needs a listener",
+    "cost": "The speaker needs a cost",
+    "morphotactics": "Morphotactic constraints help",
+    "affix_meanings": "It helps if the listener knows what affixes mean",
+    "cost_in_context": "It helps if cost depends on informativeness",
+}
 FEW = 32  # candidates in a small set
 
 
@@ -32,11 +41,11 @@ def linear_weights(
     The parts share no word, so the rows show how far the weights depend on the words.
     """
     training = np.random.default_rng(seed).permutation(study.part("train").table["word"].tolist())
-    validation = study.part("validation").sample(200, seed).table["word"].tolist()
+    validation = study.part("validation").sample(100, seed).table["word"].tolist()
     rows = []
     for words in np.array_split(training, min(parts, len(training))):
         untrained = LinearSpeaker(rankers["semantic"], rankers["cost"])
-        speaker: Any = fit(study.select([*words, *validation]), untrained, seed)
+        speaker: Any = fit(study.select([*words, *validation]), untrained, seed, epochs=3)
         rows.append((len(words), speaker.a.item(), speaker.b.item()))
     return pd.DataFrame(rows, columns=["words", "a", "b"])
 
@@ -168,3 +177,74 @@ def ranker_claims(test: Results, validation: Results, weights: pd.DataFrame) -> 
             interval(weights["b"]),
         ),
     ]
+
+
+def speaker_claims(results: Results, recoined: pd.DataFrame) -> list[Claim]:
+    """The paper's closing suggestions, and this kit's two aims for its own speaker.
+
+    `results` has the five rankers and s1_grammar, and gains a row for each ablation or twin in it.
+    """
+    best = max(PAPER_MODELS, key=lambda model: results.mrr(model, "generated").value)
+    words = f"generated {results.words['split'].iloc[0]} words"
+
+    def row(claim: str, quantity: str, estimate: Estimate, **rule: Any) -> Claim:
+        usual: dict[str, Any] = {
+            "section": "closing suggestions",
+            "paper": "proposed, not tried",
+            "setting": f"{estimate.n:,} {words}",
+            "note": "Our own model and data, so no test of the authors' work",
+        }
+        return Claim(claim=claim, quantity=quantity, estimate=estimate, **usual | rule)
+
+    def lead(other: str) -> Estimate:
+        return results.lead("s1_grammar", other, "generated")
+
+    ours = {"section": "our aim", "paper": "not in the paper"}
+    rows = [
+        row(
+            "A richer speaker, still a sum of terms, beats all five rankers",
+            f"MRR, s1_grammar minus the best of the five ({best})",
+            lead(best),
+            above=SMALLEST,
+        ),
+        row(
+            "It has three times their MRR",
+            f"MRR, s1_grammar over {best}",
+            results.ratio("s1_grammar", best, "generated"),
+            above=3,
+            **ours,
+        ),
+    ]
+    if "discriminative_grammar" in results.outcomes:
+        twin = results.lead("discriminative_grammar", "s1_grammar", "generated")
+        rows.append(
+            row(
+                "Keeping the terms apart costs little",
+                "MRR, the discriminative twin minus s1_grammar",
+                twin,
+                below=SMALL_PRICE,
+            )
+        )
+    for part, claim in NEEDED.items():
+        if f"without_{part}" in results.outcomes:
+            rows.append(
+                row(
+                    claim,
+                    f"MRR lost without {part.replace('_', ' ')}",
+                    lead(f"without_{part}"),
+                    above=SMALLEST,
+                )
+            )
+    found = interval(recoined["place"] <= TOP)
+    setting = f"{found.n:,} {recoined['split'].iloc[0]} words, generated or not, nothing inserted"
+    rows.append(
+        row(
+            "From a gloss and a year, it coins the real word for a quarter of words",
+            "share with the attested morphemes in its top ten",
+            found,
+            above=0.25,
+            setting=setting,
+            **ours,
+        )
+    )
+    return rows

@@ -105,7 +105,6 @@ def toy_encoder(toy, monkeypatch):
         return unit(np.array([toy.lexicon.vectors[row].sum(0) + 1e-3 for row in rows]))
 
     monkeypatch.setattr(encoder, "encode", encode)
-    monkeypatch.setattr(encoder, "load", lambda name: None)
 
 
 @pytest.fixture(scope="session")

@@ -39,7 +39,7 @@ def test_losses_by_hand():
 
 
 def test_hard_rivals_are_close_in_meaning_or_overlap(toy):
-    drill = training._drill(toy.contests()[0])
+    drill = toy.drills()[0]
     close, sharing, easy = np.split(np.arange(1, len(drill.slots)), [32, 64])
     assert drill.whole[close].min() >= np.sort(toy.contests()[0].whole[1:])[-32]
     overlaps = np.isin(drill.slots, drill.slots[0][drill.slots[0] > 0]).any(axis=1)

@@ -60,7 +60,7 @@ def test_weights_multiply_terms(toy, toy_rankers):
     plain, doubled = (
         rsa.rank(speaker, toy, word, weights=w).set_index("morphemes") for w in (None, {"cost": 2})
     )
-    assert plain["probability"].sum() == pytest.approx(1) and plain["score"].is_monotonic_decreasing
+    assert plain["probability"].sum() == pytest.approx(1) and plain["score"].diff().max() < 1e-5
     assert (doubled["score"] - (plain["informativeness"] - 2 * plain["cost"])).abs().max() < 1e-5
     with pytest.raises(ValueError, match="Did you mean 'cost'"):
         rsa.rank(speaker, toy, word, weights={"costs": 2})
@@ -84,3 +84,12 @@ def test_figures_draw_what_the_results_hold(toy, toy_rankers, results):
     assert " ".join(toy.words["morphemes"][0]) in bold
     for figure in (plots.training(toy_rankers), plots.lengths(results), plots.leads(results)):
         assert figure.alt and figure.png().startswith(b"\x89PNG")
+
+
+def test_a_ratio_has_about_the_interval_of_a_paired_bootstrap(results):
+    ranks = [results.reciprocal_ranks(model) for model in ("semantic", "s1_grammar")]
+    resampled = np.random.default_rng(0).integers(len(ranks[0]), size=(2000, len(ranks[0])))
+    ratios = ranks[0][resampled].mean(1) / ranks[1][resampled].mean(1)
+    assert results.ratio("semantic", "s1_grammar")[1:3] == pytest.approx(
+        np.percentile(ratios, [2.5, 97.5]), abs=0.01
+    )

@@ -1,7 +1,10 @@
 """Made-up results show that each of the paper's claims can be seen, and can be contradicted."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+import pytest
 
 from ilmkit import rsa
 from ilmkit.rsa import metrics, verdicts
@@ -13,7 +16,9 @@ def results(beaten_by, lengths, words=2000):
     draws = rng.random((1, words, 1023))
     outcomes = {m: np.where(draws < p, metrics.BEATS, metrics.LOSES) for m, p in beaten_by.items()}
     tops = {m: np.tile(np.linspace(*ends, 100), (words, 1)) for m, ends in lengths.items()}
-    table = pd.DataFrame({"first_seen": 1900, "generated": np.arange(words) % 2 == 0})
+    table = pd.DataFrame(
+        {"first_seen": 1900, "split": "test", "generated": np.arange(words) % 2 == 0}
+    )
     return rsa.Results(table, outcomes | {"chance": 0 * outcomes["cost"]}, tops)
 
 
@@ -50,3 +55,27 @@ def test_linear_weights_are_learnt_from_separate_words(toy, toy_rankers):
     assert (weights["a"] > 0).all() and weights["a"].nunique() == 3
     contrary = toy_rankers | {"semantic": rsa.baselines.Rule(lambda batch: -batch.whole)}
     assert (verdicts.linear_weights(toy, contrary, parts=3)["a"] < 0).all()
+
+
+@pytest.mark.parametrize(
+    ("speaker", "others", "twin", "place", "verdict"),
+    [(0.001, 0.02, 0.001, 3, "seen"), (0.02, 0.005, 0.001, np.inf, "not seen")],
+)
+def test_every_claim_for_the_richer_speaker_can_be_seen_and_can_fail(
+    speaker, others, twin, place, verdict
+):
+    beaten_by = dict.fromkeys([*rsa.PAPER_MODELS, *rsa.ABLATIONS], others)
+    made_up = results(beaten_by | {"s1_grammar": speaker, "discriminative_grammar": twin}, {}, 400)
+    recoined = pd.DataFrame({"place": [place] * 90 + [1, 50] * 5, "split": "test"})
+    assert [row.verdict for row in verdicts.speaker_claims(made_up, recoined)] == [verdict] * 9
+    few = replace(made_up, words=made_up.words.assign(generated=made_up.words.index < 2))
+    assert {row.verdict for row in verdicts.speaker_claims(few, recoined[:2])} == {
+        "too little data"
+    }
+
+
+@pytest.mark.slow
+def test_the_replication_gives_every_row_once(english):
+    rows = rsa.replicate(english, n_words=300)
+    assert len({row.claim for row in rows}) == len(rows) > 24
+    assert {"Fig. 3", "Fig. 4", "closing suggestions"} <= {row.section for row in rows}

@@ -1,0 +1,85 @@
+"""Time and memory of the word-formation models, on the whole snapshot and one core.
+
+    python benchmarks/rsa_models.py [SNAPSHOT]
+
+Times are CPU seconds. The peak is that of the whole process so far, imports included.
+"""
+
+import resource
+import statistics
+import sys
+import time
+
+from ilmkit import rsa
+from ilmkit.rsa import coin_plots, plots
+
+
+def measure(name, target, work, repeats=1):
+    seconds = []
+    for i in range(repeats):
+        start = time.process_time()
+        result = work(i) if repeats > 1 else work()
+        seconds.append(time.process_time() - start)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    print(f"{name:<52}{statistics.median(seconds):>8.3f}{target:>8}{megabytes:>9.0f}", flush=True)
+    return result
+
+
+def five(study):
+    rankers = rsa.fit_all(study, rsa.PAPER_MODELS)
+    results = rsa.evaluate(rankers, study)
+    results.table()
+    return rankers, results
+
+
+def main(folder=None):
+    print(f"{'':<52}{'seconds':>8}{'target':>8}{'peak MB':>9}")
+    study = measure("rsa.load()", "1", lambda: rsa.load(folder))
+    rankers, results = measure(
+        f"candidates, five rankers, test: {len(study):,} words", "40", lambda: five(study)
+    )
+    quarter = rsa.load(folder).sample(len(study) // 4)
+    measure(f"the same from scratch: {len(quarter):,} words", "", lambda: five(quarter))
+
+    words = study.sample(9).words["word"]
+    speaker = rankers["s1_linear"]
+    measure(
+        "rsa.rank, with a new gate",
+        "",
+        lambda i: rsa.rank(speaker, study.vary(k=8 + i), words[i]),
+        9,
+    )
+    measure(
+        "redraw: five models' favourites",
+        "0.3",
+        lambda i: plots.favourites(rankers, study, words[i]).png(),
+        9,
+    )
+    measure("redraw: Acc@k", "0.3", lambda i: plots.accuracy(results, "all", 1024 - i).png(), 9)
+    measure("s1_grammar, trained", "", lambda: rsa.fit(study, "s1_grammar"))
+
+    year, definitions = int(study.snapshot.years[-1]), list(map(study.definition, words))
+    measure(
+        "rsa.coin, first call (loads the encoder)", "", lambda: rsa.coin("a small dog", study=study)
+    )
+    measure(
+        "rsa.coin, a new definition",
+        "0.3",
+        lambda i: rsa.coin(definitions[i], year, study=study),
+        9,
+    )
+    longest = [(f"{text} " * 1000)[:1000] for text in definitions]
+    measure(
+        "rsa.coin, 1,000 characters", "0.3", lambda i: rsa.coin(longest[i], year, study=study), 9
+    )
+    measure(
+        "redraw: coinages",
+        "0.3",
+        lambda i: coin_plots.coinages(study, definitions[0], cost=i).png(),
+        9,
+    )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:2])
