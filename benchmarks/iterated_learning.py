@@ -57,9 +57,8 @@ def kernel_speed():
 
     def row(name, settings, each):
         update = each / settings.updates
-        print(
-            f"| {name} | {each * 1e3:.1f} | {update * 1e9:.0f} | {baseline(settings) / update:,.0f} |"
-        )
+        ratio = baseline(settings) / update
+        print(f"| {name} | {each * 1e3:.1f} | {update * 1e9:.0f} | {ratio:,.0f} |")
 
     row("30 trials of 50 generations", PAPER, pupil(PAPER, 30, 50))
     row("a single trial", PAPER, pupil(PAPER, 1, 50))
@@ -137,9 +136,7 @@ def additions():
     for bits in 4, 16:
         settings = ilm.Settings(bits=bits, epochs=1, bottleneck=100)
         each = pupil(settings, 1, 1, learner=ilm.Autograd()) / settings.updates
-        print(
-            f"Autograd learner, {bits} bits: {each / baseline(settings):.2f} times the baseline's time."
-        )
+        print(f"Autograd, {bits} bits: {each / baseline(settings):.2f} of the baseline's time")
 
 
 def functions():

@@ -115,7 +115,7 @@ llvm.initialize_all_asmprinters()
 machine = llvm.Target.from_triple("arm64-apple-macosx").create_target_machine(cpu="apple-m1")
 for code in loops:
     # numba's own reference counter is linked in, already compiled for this machine.
-    module = llvm.parse_assembly(re.sub("call i8 @llvm.x86.atomic.*", "add i8 0, 0", code))
+    module = llvm.parse_assembly(re.sub("(tail )?call i8 @llvm.x86.atomic.*", "add i8 0, 0", code))
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     print(machine.emit_assembly(module))
 """
