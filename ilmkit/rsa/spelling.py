@@ -11,6 +11,7 @@ WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 _VARIANTS = [(r"our", "or"), (r"([iy])s(?=e|ing|a[tb])", r"\1z"), (r"[ao]e(?=..)", "e")]
 _VARIANTS += [(r"ll", "l"), (r"([bt])re(?=s?$)", r"\1er"), (r"[\W_]", "")]
 _VARIANT_RULES = [(re.compile(pattern), plain) for pattern, plain in _VARIANTS]
+_PLURALS = {"man": "men", "foot": "feet", "tooth": "teeth", "f": "ves"}
 
 
 def unaccented(text: str) -> str:
@@ -45,5 +46,8 @@ def built_on(word: str) -> Callable[[str], bool]:
         root = root[:-1] + "(?:e|ing|a[tb]|ion|or)"
     elif root.endswith("y"):
         root = root[:-1] + "(?:y|i(?:e[sdr]|ness|ly))"
+    for singular, plural in _PLURALS.items():
+        if root.endswith(singular):
+            root = f"{root.removesuffix(singular)}(?:{singular}|{plural})"
     pattern = re.compile(root)
     return lambda spelling: bool(root and pattern.search(plain(spelling)))

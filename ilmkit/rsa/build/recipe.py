@@ -25,7 +25,7 @@ class Recipe(BaseModel):
     encoder: str = Field(encoder.DEFAULT, description="a sentence-transformers name or folder")
     first_year: int = Field(1820, ge=1001, le=2099, description="the first year of a new word")
     last_year: int = Field(2019, ge=1001, le=2099, description="later text is not read")
-    min_documents: int = Field(3, ge=1, description="documents in which a word must appear")
+    min_documents: int = Field(1, ge=1, description="documents that must hold a word, at any date")
     slices: Literal["windows", "paper"] = Field(
         "windows",
         description="word2vec on a trailing window for each decade, or as in the paper: "

@@ -29,9 +29,12 @@ def choose_words(
     rows, left_out = [], Counter[str]()
     for word in sorted(v.splits):
         morphemes, meaning = v.morphemes(word), v.dictionary.meaning(word)
-        year = min(first_seen.get(key, NEVER) for key in (spelling.plain(word), morphemes))
+        keys = (spelling.plain(word), morphemes)
+        year = min(first_seen.get(key, NEVER) for key in keys)
+        spread = max(documents[key] for key in keys)
         defining = spelling.WORD.findall(meaning.definition.lower())
-        if documents[word] < recipe.min_documents:
+        lemmas = [lemma for form in defining for lemma in v.dictionary.readings.get(form, ())]
+        if spread < recipe.min_documents:
             left_out["in too few documents"] += 1
         elif year < recipe.first_year:
             left_out["seen before the first year"] += 1
@@ -41,12 +44,14 @@ def choose_words(
             left_out["not two or three usable morphemes"] += 1
         elif offensive.is_marked(meaning) or not v.blocked.isdisjoint([word, *defining]):
             left_out["offensive sense or definition"] += 1
-        elif any(map(spelling.built_on(word), defining)):
+        elif word in lemmas or any(map(spelling.built_on(word), defining)):
             left_out["defined by itself"] += 1
         else:
-            rows.append((word, morphemes, year, meaning.id, meaning.id[-1], documents[word]))
+            rows.append((word, morphemes, year, meaning.id, meaning.id[-1], spread))
+    # Of two spellings, keep the earlier and then WordNet's first. The commoner would depend on
+    # later text.
+    rows.sort(key=lambda row: (row[2], v.dictionary.meaning(row[0]).lemmas.index(row[0])))
     words = pd.DataFrame(rows, columns=COLUMNS)
-    # Of two spellings, keep the first in the alphabet: the commoner would depend on later text.
     variant = words["morphemes"].duplicated() | words["word"].map(spelling.plain).duplicated()
     left_out["another word's variant"] = int(variant.sum())
     words = words[~variant].sort_values(["first_seen", "word"], ignore_index=True)
@@ -72,22 +77,22 @@ def with_proposals(snapshot: Snapshot, vocabulary: Vocabulary) -> pd.DataFrame:
     return pd.concat([snapshot.words, proposals], axis=1)
 
 
-def _sightings(vocabulary: Vocabulary, tally: Tally) -> tuple[dict[object, int], Counter[str]]:
-    """The first year of each word and morpheme sequence, and the documents of each lemma.
+def _sightings(vocabulary: Vocabulary, tally: Tally) -> tuple[dict[object, int], Counter[object]]:
+    """For each word and morpheme sequence, its first year and the documents of its commonest form.
 
     A form dates every word that it could be, or be built on. So no text before a word's year
     holds the word in any guise, and counts and neighbours from that text owe nothing to it.
     """
     v = vocabulary
     first_seen: dict[object, int] = {}
-    documents: Counter[str] = Counter()
+    documents: Counter[object] = Counter()
     seen = np.flatnonzero(tally.first_seen < NEVER)
     for i in seen[np.argsort(tally.first_seen[seen])]:
         for lemma in v.dictionary.readings[v.forms[i]]:
-            documents[lemma] = max(documents[lemma], int(tally.documents[i]))
             runs = [*_runs(v.morphemes(lemma)), *_runs(v.as_part(lemma))]
             for key in (*map(spelling.plain, v.bases(lemma)), *runs):
                 first_seen.setdefault(key, int(tally.first_seen[i]))
+                documents[key] = max(documents[key], int(tally.documents[i]))
     return first_seen, documents
 
 

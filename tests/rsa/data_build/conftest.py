@@ -60,7 +60,6 @@ def recipe(tmp_path_factory):
     return Recipe(
         text=[write_corpus(folder / "tiny.jsonl", [(1800, OLD_TEXT * 10), *LATER.items()])],
         segmentations=[folder / "parts.csv"],
-        min_documents=1,
         min_count=1,
     )
 

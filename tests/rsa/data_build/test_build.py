@@ -43,7 +43,8 @@ def test_words_have_their_morphemes_and_first_years(built):
 
 def test_a_word_is_dated_by_its_variants_and_by_words_built_on_it(built):
     modern = built.words[built.words["morphemes"] == ("modern", "-ize")]
-    assert modern["first_seen"].tolist() == [1841]  # one row, and as early as "unmodernized"
+    # One row for both spellings, and as early as "unmodernized".
+    assert modern["first_seen"].tolist() == [1841]
 
 
 def test_counts_are_those_worked_by_hand(built):
@@ -101,12 +102,13 @@ def test_nothing_offensive_is_a_word_a_morpheme_or_a_join(built):
 
 @slow
 def test_later_text_changes_nothing_about_earlier_words(built, recipe, corpus_writer, tmp_path):
-    text = "Abacus dish dish wash darkroom saucepan airport washer zebra cynicism. " * 50
+    text = "Abacus dish dish wash darkroom saucepan airport washer zebra modernized. " * 50
     later = corpus_writer(tmp_path / "later.jsonl", [(1928, text), (1950, text)])
     more = recipe.model_copy(update={"text": [*recipe.text, later]})
     grown = build(more, tmp_path / "out", tmp_path / "work", speaker=False)
     assert "darkroom" in set(grown.words["word"]) and "abacus" in grown.ids
     before, after = rsa.study.study_of(built), rsa.study.study_of(grown)
+    pd.testing.assert_frame_equal(before.until(1927).words, after.until(1927).words)
     for word in before.until(1927).words["word"]:
         # The encoder's last digits depend on the batch that a text is in.
         pd.testing.assert_frame_equal(before.candidates(word), after.candidates(word), atol=2e-3)
@@ -135,6 +137,21 @@ def test_a_failed_build_keeps_the_snapshot_and_the_next_resumes(
 
 
 @slow
+def test_the_build_ends_with_a_speaker_that_coins_from_its_lexicon(built, recipe, place, tmp_path):
+    build(recipe, tmp_path, place / "work")
+    coined = rsa.coin("a pan for sauce", year=1900, top=5, study=rsa.load(tmp_path))
+    assert len(coined) == 5 and set(coined["morphemes"].explode()) <= built.ids.keys()
+
+
+@slow
+def test_a_word_in_too_few_documents_is_left_out(recipe, corpus_writer, tmp_path):
+    texts = [(1900, "airport airport saucepan"), (1950, "saucepan")]
+    changes = {"text": [corpus_writer(tmp_path / "text.jsonl", texts)], "min_documents": 2}
+    words = pipeline.assemble(recipe.model_copy(update=changes), tmp_path).words
+    assert words[["word", "first_seen"]].to_numpy().tolist() == [["saucepan", 1900]]
+
+
+@slow
 def test_an_edited_source_is_counted_again(recipe, corpus_writer, tmp_path):
     path = tmp_path / "text.jsonl"
     mine = recipe.model_copy(update={"text": [path]})
@@ -155,7 +172,7 @@ def test_the_command_reads_coha_coca_and_counts_in_the_papers_slices(recipe, tmp
     run(
         *("--text", tmp_path / "text_1880s_abc.zip", tmp_path / "w_acad_1991.txt"),
         *("--counts", tmp_path / "counts.csv", "--segmentations", *recipe.segmentations),
-        *("--slices", "paper", "--min-documents", 1, "--min-count", 1, "--no-speaker"),
+        *("--slices", "paper", "--min-count", 1, "--no-speaker"),
         *("--encoder", tmp_path / "model", "--check-segmentations", tmp_path / "gold.tsv"),
         *("--out", tmp_path / "out"),
     )

@@ -138,6 +138,7 @@ def test_an_unknown_synset_is_refused(id):
         ("sandy", ["sandier", "sandiness"], ["sand", "sanding"]),
         ("colorless", ["colourlessness"], ["colour"]),
         ("dishwasher", ["dish_washer", "dish-washers"], ["washer", "dishwashing"]),
+        ("selectman", ["board_of_selectmen"], ["select", "men"]),
         ("", [], ["anything"]),
     ],
 )
