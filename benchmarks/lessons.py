@@ -7,6 +7,7 @@
 A lesson's time includes starting its kernel, importing and compiling; its memory is the kernel's
 peak. Each control of an explorer then goes to both ends, and the slowest move is shown: the seconds
 to its first picture and to its final one, which differ when it runs a simulation. Linux only.
+The replication always runs small, since at the papers' sizes it takes many minutes.
 """
 
 import argparse
@@ -58,7 +59,7 @@ def measure(lesson, small):
     notebook = course.read(lesson)
     notebook.cells.append(nbformat.v4.new_code_cell(PROBE))
     command = [sys.executable, "-m", "papermill", "in.ipynb", "out.ipynb"]
-    if small:
+    if small or lesson.stem == "11_replication":
         command += ["-f", SMALL / f"{lesson.stem}.yaml"]
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(notebook, Path(folder, "in.ipynb"))
