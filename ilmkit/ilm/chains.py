@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Mapping
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from ilmkit.ilm.schedule import Hook
 from ilmkit.ilm.settings import Settings
 from ilmkit.ilm.trial import Record, Trial, next_generation
 from ilmkit.progress import progress_bar
+from ilmkit.validation import unknown
 
 
 def chain(
@@ -36,6 +37,7 @@ def chain(
     hook: Hook | None = None,
     measures: Mapping[str, Measure] | None = None,
     progress: bool = True,
+    **mistaken: NoReturn,
 ) -> Generator[Run, None, None]:
     """Hand a language down `trials` separate chains, and yield the run after each generation.
 
@@ -48,6 +50,10 @@ def chain(
     hook: a function (meanings, signals, bits, rng) that returns the signals as they are heard.
     measures: further columns of `run.history`, as {name: function of a language}.
     """
+    for name in mistaken:
+        if name in Settings.model_fields:
+            raise TypeError(f"{name} is a setting. Pass settings=ilm.Settings({name}=...).")
+        raise TypeError(unknown("argument", name, list(inspect.signature(chain).parameters)[:-1]))
     experiment = Experiment(
         sampler, settings, trials, generations, seed, learner, start, hook, measures or {}
     )

@@ -1,6 +1,7 @@
 """Everything that decides a run, checked once; and the random numbers that follow from it."""
 
 import enum
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -49,15 +50,15 @@ class Experiment:
         self.trials = checked("trials", self.trials, whole(1, 100_000))
         self.generations = checked("generations", self.generations, whole(1, 100_000))
         self.seed = checked("seed", self.seed, SEED)
-        if not _callable(self.sampler):
+        if not _takes(self.sampler, 2):
             _refuse("sampler", self.sampler, "a function (bits, rng), such as ilm.WholeZipf()")
         if not isinstance(self.settings, Settings):
             _refuse("settings", self.settings, "an ilm.Settings(...)")
         if not isinstance(self.learner, SemiSupervised):
             _refuse("learner", self.learner, "ilm.Obverter() or ilm.Autograd(architecture)")
-        if self.hook is not None and not _callable(self.hook):
+        if self.hook is not None and not _takes(self.hook, 4):
             _refuse("hook", self.hook, "a function (meanings, signals, bits, rng)")
-        if isinstance(self.start, type):
+        if callable(self.start) and not _takes(self.start, 2):
             _refuse("start", self.start, "a language or a function (bits, rng)")
         check_measures(self.measures)
         if self.bytes_needed > MOST_BYTES:
@@ -111,8 +112,13 @@ class Experiment:
         }
 
 
-def _callable(thing: object) -> bool:
-    return callable(thing) and not isinstance(thing, type)
+def _takes(function: Any, arguments: int) -> bool:
+    """Whether it is a function, and can be called with that many arguments."""
+    try:
+        inspect.signature(function).bind(*range(arguments))
+    except TypeError:
+        return False
+    return not isinstance(function, type)
 
 
 def _refuse(name: str, value: object, allowed: str) -> None:

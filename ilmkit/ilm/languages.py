@@ -38,12 +38,18 @@ def count_bits(numbers: np.ndarray, bits: int) -> np.ndarray:
 
 def describe(meaning: int, bits: int) -> str:
     """A meaning in words, one for each fact: "big blue round"."""
-    return " ".join(FACTS[i][value] for i, value in enumerate(to_bits(meaning, bits)))
+    return " ".join(FACTS[i][value] for i, value in enumerate(_spelt(meaning, bits)))
 
 
 def pronounce(signal: int, bits: int) -> str:
     """A signal in syllables, one for each bit. The vowel is o for 0 and i for 1: "ki to mi"."""
-    return " ".join(CONSONANTS[j] + VOWELS[value] for j, value in enumerate(to_bits(signal, bits)))
+    return " ".join(CONSONANTS[j] + VOWELS[value] for j, value in enumerate(_spelt(signal, bits)))
+
+
+def _spelt(number: int, bits: int) -> np.ndarray:
+    if not (bits <= MOST_BITS and 0 <= number < 2**bits):
+        raise ValueError(f"{number} does not fit in {bits} bits (and bits is at most {MOST_BITS}).")
+    return to_bits(number, bits)
 
 
 def regular_language(carriers: ArrayLike, flipped: ArrayLike = False) -> np.ndarray:
@@ -84,6 +90,7 @@ def as_language(signals: ArrayLike, name: str = "A language") -> np.ndarray:
 
 
 def as_signals(signals: np.ndarray, bits: int, name: str) -> np.ndarray:
-    if signals.dtype.kind not in "iu" or signals.min() < 0 or signals.max() >= 2**bits:
-        raise ValueError(f"{name} must hold whole numbers from 0 to {2**bits - 1:,} as signals.")
+    whole = signals.size and signals.dtype.kind in "iu"
+    if not whole or signals.min() < 0 or signals.max() >= 2**bits:
+        raise ValueError(f"{name} must hold whole numbers from 0 to {2**bits - 1:,}.")
     return np.require(signals, np.int32, ["C", "W"])

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilmkit.ilm.languages import as_language, bits_of
+from ilmkit.ilm.languages import as_language, as_signals, bits_of
 from ilmkit.ilm.metrics import Mask, Pairs, among, as_mask, entropy, stability
 from ilmkit.validation import checked, unknown, whole
 
@@ -71,7 +71,8 @@ def unheard_accuracy(
 
 
 def _was_heard(language: ArrayLike, heard: ArrayLike) -> np.ndarray:
-    return np.bincount(np.asarray(heard), minlength=np.size(language)) > 0
+    meanings = as_signals(np.asarray(heard), bits_of(as_language(language)), "heard")
+    return np.bincount(meanings, minlength=np.size(language)) > 0
 
 
 def positional_disentanglement(language: ArrayLike, possible: Mask = None) -> float:

@@ -12,19 +12,16 @@ from ilmkit.ilm import kernel, storage
 from ilmkit.ilm.experiment import Purpose, stream
 from ilmkit.ilm.measures import Measure, apply_measures, check_measures
 from ilmkit.ilm.results import Results
+from ilmkit.validation import checked, whole
 
 if TYPE_CHECKING:
     from torch import nn
 
 
 def _index(name: str, value: int, low: int, high: int) -> int:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | np.integer)
-        or not low <= value <= high
-    ):
-        raise ValueError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
-    return int(value)
+    if type(value) is int and low <= value <= high:  # the usual case, without pydantic's delay
+        return value
+    return checked(name, value, whole(low, high))
 
 
 class Run(Results):
@@ -38,7 +35,8 @@ class Run(Results):
     ) -> np.ndarray | None:
         generation = self.generations if generation is None else generation
         trial = self.check_trial(trial)
-        if _index("generation", generation, 0, self.generations) == 0:
+        generation = _index("generation", generation, 0, self.generations)
+        if generation == 0:
             return self.arrays[first][trial] if first in self.arrays else None
         return self.arrays[later][generation - 1, trial] if later in self.arrays else None
 

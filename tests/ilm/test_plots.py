@@ -82,3 +82,12 @@ def test_sweep_and_contact_figures():
     assert ax.lines[0].get_ydata()[0] == 1
     _, bits = ilm.plot_samplers({"bit": ilm.BitZipf()}, bits=3).axes
     assert bits.lines[0].get_ydata() == pytest.approx([1 / 2, 1 / 4, 1 / 6])
+
+
+def test_the_wrong_kind_of_result_is_named(run):
+    swept = ilm.sweep({"epochs": [1]}, settings=ilm.Settings(bits=3), trials=1, generations=1)
+    mistakes = [(ilm.plot_metrics, swept), (ilm.plot_language, swept[1]), (ilm.plot_phases, run)]
+    for plot, given in [*mistakes, (ilm.plot_comparison, run), (ilm.plot_conditions, {})]:
+        with pytest.raises(TypeError, match=f"{plot.__name__} needs"):
+            plot(given)
+    assert len(ilm.plot_rank_profiles(swept).axes) == 1

@@ -56,6 +56,10 @@ def test_messages_say_what_is_allowed(given, message):
     ("given", "message"),
     [
         ({"trials": 0}, "trials must"),
+        ({"trails": 3}, "Did you mean 'trials'"),
+        ({"bits": 8}, "bits is a setting"),
+        ({"sampler": lambda bits: 1}, "sampler must be a function .bits, rng"),
+        ({"hook": lambda signals: 1}, "hook must be a function"),
         ({"generations": 2.5}, "generations must"),
         ({"seed": -1}, "seed must"),
         ({"workers": 0}, "workers must"),

@@ -12,7 +12,7 @@ from matplotlib.textpath import TextPath
 
 from ilmkit import style
 from ilmkit.ilm.languages import CONSONANTS
-from ilmkit.ilm.plots.marks import COLOURS, UNIT, graded_lines, mean_line, trial_means
+from ilmkit.ilm.plots.marks import COLOURS, UNIT, expects, graded_lines, mean_line, trial_means
 from ilmkit.ilm.results import Results
 from ilmkit.ilm.run import Run
 from ilmkit.ilm.summaries import by_signal_rank
@@ -28,6 +28,7 @@ def _both_scores(ax: Axes, table: pd.DataFrame, rank: str) -> None:
     ax.legend(loc="lower center")
 
 
+@expects(Results)
 def plot_signal_bits(run: Results, heard: bool = False) -> style.Figure:
     """Figs. 2c and 2d: per-bit compositionality, by how often the signal bit is 1.
 
@@ -43,6 +44,7 @@ def plot_signal_bits(run: Results, heard: bool = False) -> style.Figure:
     return figure
 
 
+@expects(Results)
 def plot_bit_ranks(run: Results) -> style.Figure:
     """Fig. 3: per-bit compositionality and bit stability, by how often the meaning bit is 1."""
     alt = f"Compositionality and stability of meaning bits, by rank: {run.setting}"
@@ -55,6 +57,7 @@ def plot_bit_ranks(run: Results) -> style.Figure:
     return figure
 
 
+@expects(Run)
 def plot_carriers(run: Run, trial: int = 0) -> style.Figure:
     """Which signal bit carries each meaning bit, in each generation of one trial."""
     rows, bits = run.by_bit[run.by_bit["trial"] == run.check_trial(trial)], run.settings.bits

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from ilmkit import style
 from ilmkit.ilm.contact import contact_history
-from ilmkit.ilm.plots.marks import COLOURS, UNIT, graded_lines, heading, mean_line, words
+from ilmkit.ilm.plots.marks import COLOURS, UNIT, expects, graded_lines, heading, mean_line, words
 from ilmkit.ilm.results import Results
 from ilmkit.ilm.run import Run
 from ilmkit.ilm.summaries import MAIN, Runs, column, label_of
@@ -40,6 +40,7 @@ def draw_rank_curves(ax: Axes, run: Results) -> None:
     ax.set_ylim(min(0.6, lowest - 0.02), 1.01)
 
 
+@expects(Results)
 def plot_metrics(run: Results, metrics: Sequence[str] = MAIN) -> style.Figure:
     """Figs. 1a, 1c and 2a: columns of `run.history` against generation."""
     metrics = [metrics] if isinstance(metrics, str) else metrics
@@ -48,6 +49,7 @@ def plot_metrics(run: Results, metrics: Sequence[str] = MAIN) -> style.Figure:
     return figure
 
 
+@expects(Results)
 def plot_rank_curves(run: Results) -> style.Figure:
     """Figs. 1b, 1d and 2b: per-meaning compositionality against generation, for each rank bin."""
     figure, ax = style.figure(alt=f"Compositionality of each rank bin by generation: {run.setting}")
@@ -55,6 +57,7 @@ def plot_rank_curves(run: Results) -> style.Figure:
     return figure
 
 
+@expects(Results)
 def plot_overview(run: Results) -> style.Figure:
     """`plot_metrics` beside `plot_rank_curves`: one row of the paper's Fig. 1."""
     alt = f"The three metrics, and each rank bin's compositionality, by generation: {run.setting}"
@@ -76,6 +79,7 @@ def legend_title(runs: Runs, given: str = "") -> str:
     return words(given or ", ".join(getattr(runs, "names", [])))
 
 
+@expects(Mapping)
 def plot_comparison(runs: Runs, metrics: Sequence[str] = MAIN, title: str = "") -> style.Figure:
     """A panel for each metric, and in it a line for each run of a dict or a sweep."""
     metrics = [metrics] if isinstance(metrics, str) else metrics
@@ -96,6 +100,7 @@ def plot_comparison(runs: Runs, metrics: Sequence[str] = MAIN, title: str = "") 
     return figure
 
 
+@expects(Mapping)
 def plot_contact(runs: Mapping[Any, Run]) -> style.Figure:
     """For runs that start from `Contact`: how much of each source language is left."""
     alt = "Similarity to the two source languages, by generation"

@@ -1,6 +1,9 @@
 """What the figures share: colours, and a mean with its interval."""
 
-from typing import Any
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -11,6 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from ilmkit import style
 from ilmkit.claims import bands
 from ilmkit.ilm.results import Results
+from ilmkit.ilm.run import Run, Sweep
 
 COLOURS = {
     "expressivity": style.BLUE,
@@ -22,6 +26,31 @@ COLOURS = {
 }
 BIN = "rank bin (0 is the most frequent meaning)"
 UNIT = (-0.02, 1.02)
+NEEDS = {
+    Run: "one run from ilm.evolve (a sweep keeps no languages)",
+    Results: "one run, or one cell of a sweep such as sweep[40]",
+    Mapping: 'a dict with a label for each, such as {"mine": run}',
+    Sweep: "a sweep",
+}
+Plot = TypeVar("Plot", bound=Callable[..., style.Figure])
+
+
+def expects(kind: type) -> Callable[[Plot], Plot]:
+    """Make a figure say so when it is given a sweep for a run, or a run for several."""
+
+    def guard(plot: Any) -> Any:
+        first = next(iter(inspect.signature(plot).parameters))
+
+        @functools.wraps(plot)
+        def guarded(*arguments: Any, **options: Any) -> style.Figure:
+            given = arguments[0] if arguments else options.get(first)
+            if not isinstance(given, kind) or not given:
+                raise TypeError(f"{plot.__name__} needs {NEEDS[kind]}, not {given!r:.40}.")
+            return plot(*arguments, **options)
+
+        return guarded
+
+    return guard
 
 
 def words(name: str) -> str:

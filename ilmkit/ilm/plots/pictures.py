@@ -8,7 +8,7 @@ from ilmkit import style
 from ilmkit.ilm.dependent import Dependent
 from ilmkit.ilm.languages import CONSONANTS, FACTS, as_language, bits_of, describe, pronounce
 from ilmkit.ilm.metrics import Pairs
-from ilmkit.ilm.plots.marks import COLOURS, UNIT
+from ilmkit.ilm.plots.marks import COLOURS, UNIT, expects
 from ilmkit.ilm.run import Run
 from ilmkit.ilm.summaries import MAIN
 
@@ -88,6 +88,7 @@ def _reached(run: Run, generation: int | None) -> int:
     return run.generations if generation is None else generation
 
 
+@expects(Run)
 def plot_language(run: Run, generation: int | None = None, trial: int = 0) -> style.Figure:
     """One generation's language: some signals, and which signal bit tells of which fact."""
     possible, size = run.possible(trial), 2**run.settings.bits
@@ -99,6 +100,7 @@ def plot_language(run: Run, generation: int | None = None, trial: int = 0) -> st
     )
 
 
+@expects(Run)
 def plot_exceptions(run: Run, generation: int | None = None, trial: int = 0) -> style.Figure:
     """As `plot_language`, for the five most frequent meanings and three ever rarer ones."""
     generation, ranking = _reached(run, generation), run.ranking(trial)

@@ -10,7 +10,7 @@ from ilmkit import style
 from ilmkit.claims import interval
 from ilmkit.ilm.irregulars import exception_survival
 from ilmkit.ilm.plots.curves import draw_metrics, draw_runs, legend_title
-from ilmkit.ilm.plots.marks import BIN, COLOURS, UNIT, mean_line, words
+from ilmkit.ilm.plots.marks import BIN, COLOURS, UNIT, expects, mean_line, words
 from ilmkit.ilm.results import Results
 from ilmkit.ilm.run import Run, Sweep
 from ilmkit.ilm.samplers import Sampler, bit_probabilities, probabilities_from
@@ -31,12 +31,16 @@ def draw_profiles(ax: Axes, runs: Runs, relative: bool = False, by: str = "") ->
     ax.legend(title=legend_title(runs, by), fontsize=8, title_fontsize=9, ncols=1 + len(runs) // 4)
 
 
+@expects(Mapping)
 def plot_rank_profiles(panels: Mapping[str, Runs], relative: bool = False) -> style.Figure:
     """Fig. 4: per-meaning compositionality over all generations, against rank bin.
 
-    `panels` maps each panel's title to a dict or a sweep of runs. If `relative`, each trial is
-    measured from its own tail, which removes the large differences between trials.
+    `panels` maps each panel's title to a dict or a sweep of runs; one such dict or sweep alone
+    makes one panel. If `relative`, each trial is measured from its own tail, which removes the
+    large differences between trials.
     """
+    if all(isinstance(runs, Results) for runs in panels.values()):
+        panels = {"Compositionality by rank": panels}  # type: ignore[dict-item]
     alt = f"Compositionality against rank bin: {'; '.join(panels)}"
     figure, [axes] = style.figure(1, len(panels), alt=alt, squeeze=False, sharey=relative)
     for ax, (title, runs) in zip(axes, panels.items(), strict=True):
@@ -45,6 +49,7 @@ def plot_rank_profiles(panels: Mapping[str, Runs], relative: bool = False) -> st
     return figure
 
 
+@expects(Mapping)
 def plot_conditions(runs: Runs, name: str = "") -> style.Figure:
     """Figs. 5 and 6: the three metrics late in the chain for each run, and their rank profiles."""
     name = legend_title(runs, name) or "condition"
@@ -62,6 +67,7 @@ def plot_conditions(runs: Runs, name: str = "") -> style.Figure:
     return figure
 
 
+@expects(Results)
 def plot_rank_trend(run: Results) -> style.Figure:
     """One run's three metrics, beside its rank profile measured from the tail."""
     alt = f"The three metrics by generation, and compositionality by rank bin: {run.setting}"
@@ -74,6 +80,7 @@ def plot_rank_trend(run: Results) -> style.Figure:
     return figure
 
 
+@expects(Run)
 def plot_survival(run: Run) -> style.Figure:
     """How common exceptions are at each rank, and for how many generations one lasts."""
     table = exception_survival(run)
@@ -87,6 +94,7 @@ def plot_survival(run: Run) -> style.Figure:
     return figure
 
 
+@expects(Run)
 def plot_heard(run: Run, trial: int = 0, generation: int = 1) -> style.Figure:
     """What one pupil heard: each meaning's count against its rank, beside the expected count."""
     ranking, heard = run.ranking(trial), run.heard(trial, generation)
@@ -103,6 +111,7 @@ def plot_heard(run: Run, trial: int = 0, generation: int = 1) -> style.Figure:
     return figure
 
 
+@expects(Mapping)
 def plot_samplers(samplers: Mapping[str, Sampler], bits: int = 16, seed: int = 0) -> style.Figure:
     """Samplers side by side: the probability of each meaning, and of each bit's being 1."""
     bits = Settings(bits=bits).bits
@@ -126,6 +135,7 @@ def plot_samplers(samplers: Mapping[str, Sampler], bits: int = 16, seed: int = 0
     return figure
 
 
+@expects(Sweep)
 def plot_phases(sweep: Sweep, metric: str = "stability") -> style.Figure:
     """A phase diagram of a sweep over two names: one metric's mean, late in the chain."""
     if len(sweep.names) != 2:
