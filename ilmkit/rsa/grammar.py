@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from ilmkit.rsa import listener
 from ilmkit.rsa.features import COST, SEMANTIC, Batch
-from ilmkit.rsa.lexicon import ENDINGS, STEM, TRAITS, Lexicon
+from ilmkit.rsa.lexicon import ENDINGS, PREFIX, STEM, SUFFIX, TRAITS, Lexicon
 from ilmkit.rsa.listener import AffixMeanings, LiteralListener
 from ilmkit.rsa.pools import Concept
 from ilmkit.rsa.rankers import Standardise, Utility, network
@@ -43,7 +43,7 @@ class Morphotactics(nn.Module):
         self.spelling = nn.Linear(lexicon.vectors.shape[1], 2 * EDGE, bias=False)
         self.habit = nn.Linear(2, 2 * EDGE, bias=False)
         self.dropout = nn.Dropout(0.3)
-        self.repeat, self.head_last = (nn.Parameter(torch.zeros(())) for _ in range(2))
+        self.repeat, self.head_last, self.echo = (nn.Parameter(torch.zeros(())) for _ in range(3))
 
     def edges(self, batch: Batch) -> Tensor:
         """(W, P, 2 * EDGE). Position 0 of a pool stands for the start or the end of the word."""
@@ -73,14 +73,18 @@ class Morphotactics(nn.Module):
 
     def order(self, batch: Batch) -> Tensor:
         """(W, C): the order of the kinds and of the stems, and whether a morpheme repeats."""
-        a, b, c = batch.each(batch.kinds).long().unbind(-1)
+        kinds, place = batch.each(batch.kinds).long(), batch.each(batch.named)
+        a, b, c = kinds.unbind(-1)
         first, second, third = batch.slots.unbind(-1)
         repeats = (first == second) | (first == third) | (second == third)
         # A definition names the head first ("a pan for sauce"); a compound puts it last.
-        early = batch.each((batch.named > 0) / batch.named.clamp(min=1))
+        early = (place > 0) / place.clamp(min=1)
         head = ((a == STEM) & (b == STEM)) * (early[..., 1] - early[..., 0])
+        # An affix may stay where the definition has it: "in a grumpy manner", grump + -y + -ly.
+        bound = (kinds[..., :-1] == PREFIX) | (kinds[..., 1:] == SUFFIX)
+        echo = (bound & (place[..., :-1] > 0) & (place.diff() == 1)).sum(-1)
         shape = self.shape.flatten().gather(0, (16 * a + 4 * b + c).flatten()).view(a.shape)
-        return 4 * (shape + self.repeat * repeats + self.head_last * head)
+        return 4 * (shape + self.repeat * repeats + self.head_last * head + self.echo * echo)
 
     def forward(self, batch: Batch) -> Tensor:
         return self.order(batch) + self.joins(batch, self.edges(batch)).sum(-1)

@@ -36,7 +36,7 @@ def tidy_definition(definition: str) -> str:
         )
     text = " ".join(unaccented(definition).split())
     if not re.search("[a-z]", text):
-        raise ValueError("The definition is empty: describe the concept in a few English words.")
+        raise ValueError("The definition is empty or not in English. Describe it in a few words.")
     return text
 
 

@@ -20,7 +20,7 @@ COLOURS = {
     "s1_nonlinear": style.SKY,
     "discriminative": style.RED,
     "s1_grammar": style.PURPLE,
-    "discriminative_grammar": "#000000",
+    "discriminative_grammar": "#555555",
 }
 LABELS = {
     "chance": "chance",

@@ -13,7 +13,7 @@ from ilmkit.rsa.pools import Concept, Rules
 from ilmkit.rsa.rankers import Utility
 from ilmkit.rsa.ranking import Weights, weighted_terms
 
-RULES = Rules(k=64, affixes=200, well_formed=True)
+RULES = Rules(k=64, affixes=200)
 BEAM = 16  # the best pairs, which are tried with a third morpheme
 
 
@@ -42,7 +42,7 @@ def pool(concept: Concept, lexicon: Lexicon) -> np.ndarray:
 def search(
     speaker: Utility, concept: Concept, lexicon: Lexicon, ids: np.ndarray, weights: Weights = None
 ) -> Found:
-    """Score every well-formed pair from the pool `ids`, then lengthen the best at either end."""
+    """Score every well-formed pair from the pool `ids`, then add a third morpheme to the best."""
     kinds, morphemes = candidates.kinds_of(ids, lexicon), np.arange(1, len(ids))
 
     def scored(slots: np.ndarray) -> Found:
@@ -58,9 +58,9 @@ def search(
 
     pairs = scored(_grid(morphemes, morphemes, np.array([0])))
     beam = pairs.contest.slots[np.argsort(-pairs.utility)[:BEAM], :2].astype(int)
-    longer = [
-        g for a, b in beam[..., None] for g in (_grid(a, b, morphemes), _grid(morphemes, a, b))
-    ]
+    longer = []
+    for a, b in beam[..., None]:
+        longer += [_grid(morphemes, a, b), _grid(a, morphemes, b), _grid(a, b, morphemes)]
     numbers = pd.unique(np.ravel_multi_index(np.concatenate(longer).T, [len(ids)] * 3))
     triples = scored(np.stack(np.unravel_index(numbers, [len(ids)] * 3), axis=1))
 

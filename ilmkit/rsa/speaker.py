@@ -15,13 +15,14 @@ from ilmkit.rsa import candidates, grammar, search, training
 from ilmkit.rsa.candidates import EASY, Contest
 from ilmkit.rsa.grammar import GrammarSpeaker
 from ilmkit.rsa.lexicon import Lexicon
-from ilmkit.rsa.pools import Concept
+from ilmkit.rsa.pools import Concept, Rules
 from ilmkit.rsa.study import Folder, Study, load
 from ilmkit.rsa.threads import one_thread
 
 FILE = "speaker.npz"
 VERSION = 1
 ROUNDS = 3
+KEPT = 33  # the attested form and 32 random rivals, lest she forget what ill-formed words are
 RECIPE = training.Recipe.model_validate(grammar.RECIPE | {"rivals": EASY, "epochs": 4})
 
 
@@ -96,8 +97,8 @@ def _train(
 
 
 def _first_drills(study: Study, split: str, seed: int) -> list[Contest]:
-    """Each attested form, and random well-formed rivals from the pool that `coin` would have."""
-    rules = search.RULES.model_copy(update={"size": EASY + 1, "seed": seed})
+    """Each attested form, and random rivals from the pool that `coin` would have."""
+    rules = Rules(size=EASY + 1, seed=seed)
     drills = []
     for concept in study.part(split).concepts():
         pool = search.pool(search.by_gloss_alone(concept), study.lexicon)[1:]
@@ -110,10 +111,10 @@ def _first_drills(study: Study, split: str, seed: int) -> list[Contest]:
 
 
 def _next_drill(speaker: GrammarSpeaker, last: Contest, lexicon: Lexicon) -> Contest:
-    """Put the speaker's favourites at the head of the rivals, and drop the oldest."""
+    """Make the speaker's favourites its rivals, in place of the oldest."""
     found = search.search(speaker, last.concept, lexicon, last.ids).contest
     fresh = found.only(slice(EASY // 2))
-    slots = np.concatenate([last.slots[:1], fresh.slots, last.slots[1:]])
-    whole = np.r_[last.whole[:1], fresh.whole, last.whole[1:]]
+    slots = np.concatenate([last.slots[:KEPT], fresh.slots, last.slots[KEPT:]])
+    whole = np.r_[last.whole[:KEPT], fresh.whole, last.whole[KEPT:]]
     first = np.sort(np.unique(slots, axis=0, return_index=True)[1])
     return last._replace(slots=slots, whole=whole).only(first[: EASY + 1])

@@ -62,4 +62,4 @@ def elicit(answer: str, study: Study) -> str | None:
     best = coin(answer, top=1, study=study).iloc[0]
     if best["morphemes"][-1] == "-less":
         return None
-    return f"Her first choice was {best['form']}. How would a dictionary define 'hatless'?"
+    return f"Her first choice was {best['form']}. How would a dictionary define 'windowless'?"
