@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
+# This lesson runs at the papers' own sizes, so nbval gets a small copy of it.
+LONG := 11_replication
+
 .PHONY: lab test test-all
 
 lab: .venv/installed
@@ -12,7 +15,11 @@ test: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -m "not slow"
-	$(BIN)/pytest --nbval-lax --nbval-current-env notebooks
+	mkdir -p build
+	$(BIN)/papermill --prepare-only notebooks/$(LONG).ipynb build/$(LONG).ipynb \
+		--parameters_file tests/lessons/small/$(LONG).yaml
+	$(BIN)/pytest --nbval-lax --nbval-current-env --nbval-kernel-startup-timeout=300 \
+		notebooks --ignore notebooks/$(LONG).ipynb build/$(LONG).ipynb
 
 test-all: .venv/installed
 	$(BIN)/pytest -m slow

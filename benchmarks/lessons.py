@@ -36,7 +36,8 @@ def _moves(explorer):
     for name, control in explorer.controls.items():
         home = control.value
         options = [o[1] if isinstance(o, tuple) else o for o in getattr(control, "options", [])]
-        for value in [*options[:1], *options[-1:], home] if options else [f"a {home}", home]:
+        ends = [options[0], options[-1]] if options else ["typewriter"]  # a word, or a definition
+        for value in [*ends, home]:
             pictures.clear()
             start = _time.perf_counter()
             control.value = value
@@ -84,7 +85,7 @@ def main():
     for lesson in lessons:
         got = measure(lesson, args.small)
         print(f"{lesson.stem:44}{got['seconds']:8.1f}{got['cpu']:8.1f}{got['peak']:9.0f}")
-        for moves in got["explorers"]:
+        for moves in filter(None, got["explorers"]):
             names, first, final = zip(*moves, strict=True)
             label = f"  explorer: {', '.join(dict.fromkeys(names))}"
             print(f"{label:69.69}{max(first):9.2f}{max(final):9.2f}", flush=True)

@@ -167,7 +167,11 @@ class Explorer:
         self.lab, self.index = lab, index
         self.box = lab.cell(index).locator(".ilmkit-explorer")
         self.box.locator("img").scroll_into_view_if_needed()
-        self.controls = self.box.locator("[role=slider], select, input[type=text]").all()
+        # The picture can appear before the controls do. The output's text names them all.
+        names = lab.outputs(index)[-1]["data"]["text/plain"].split(",")
+        controls = self.box.locator("[role=slider], select, input[type=text]")
+        until(lambda: controls.count() == len(names), "the controls")
+        self.controls = controls.all()
 
     def status(self):
         return self.box.locator(".widget-html-content").inner_text().strip()

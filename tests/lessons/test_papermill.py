@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import joblib
 import nbformat
 import pytest
 
@@ -81,7 +82,7 @@ def test_ten_runs_in_a_row_on_a_busy_machine_all_finish(tmp_path, notebook_of):
     nbformat.write(notebook_of(*cells), tmp_path / "in.ipynb")
     # One for each core. Each ends by itself if the tests are killed.
     spin = f"import os\nwhile os.getppid() == {os.getpid()}: pass"
-    busy = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(os.cpu_count())]
+    busy = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(joblib.cpu_count())]
     try:
         for _ in range(10):
             done = papermill("in.ipynb", tmp_path)
