@@ -55,6 +55,11 @@ def assemble(recipe: Recipe, work: Path) -> Snapshot:
     if words.empty:
         raise ValueError(f"No word is left to study. {report}")
     tqdm.write(report)
+    if not tally.tokens[0].any():
+        tqdm.write(
+            f"No text precedes {recipe.first_year}, so the earliest words have no lexicon to draw "
+            "on, and old words pass for new. A later --first-year leaves them out."
+        )
     names, counts = lexicon.count_morphemes(vocabulary, tally, words["morphemes"].explode())
     morphemes = lexicon.describe(vocabulary, names)
     ids = {name: i for i, name in enumerate(names)}
