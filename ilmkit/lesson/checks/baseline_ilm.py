@@ -39,7 +39,7 @@ def first_stable(answer: Callable[[pd.DataFrame], Any]) -> str | None:
             "stability": [0.1, 0.9, 0.9, 1.0, 1.0, 0.0, 0.2, 0.5, 0.7, 0.9],
         }
     )
-    mistakes = {
+    mistakes: dict[float, str] = {
         2: "That is when one trial passes 0.8. Average over trials first, with groupby.",
         3: "That is a position, which counts from 0. Return the generation itself.",
         5: "That is the last such generation, or the one in which every trial passes.",

@@ -10,7 +10,7 @@ from ilmkit.lesson.exercises import exercise, hint_for
 
 @exercise
 def possible_meanings(answer: Any) -> str | None:
-    mistakes = {
+    mistakes: dict[float, str] = {
         3: "Do not forget the meaning in which nothing is true.",
         5: "Wagging needs a tail, and not just an animal.",
         8: "That is all the meanings. Cross out those with a tail but no animal, and so on.",
