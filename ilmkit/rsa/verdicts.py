@@ -22,7 +22,7 @@ SMALLEST_LENGTH = 0.05  # morphemes
 SMALLEST_WEIGHT = 0.05
 OTHER_DATA = "Other data than the authors', so 'not seen' is no failed replication"
 ORDER = ("cost", "semantic", "s1_nonlinear", "discriminative")
-SMALL_PRICE = 0.05  # in MRR, which for the richer models is above 0.5
+SMALL_PRICE = 0.02  # in MRR, which for the richer models is above 0.5
 NEEDED = {
     "informativeness": "The speaker needs a listener",
     "cost": "The speaker needs a cost",
@@ -133,7 +133,7 @@ def ranker_claims(test: Results, validation: Results, weights: pd.DataFrame) -> 
         ),
         in_mrr(
             "Cost helps more as the candidate set grows",
-            "argued from Fig. 2, not measured",
+            "argued from larger k; the size of the set is not varied",
             f"nonlinear S1's lead in MRR, among all candidates minus among {FEW}",
             interval(lead(test) - lead(test.among(FEW))),
             section="discussion",
