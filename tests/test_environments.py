@@ -1,0 +1,65 @@
+"""The conda environment and Binder's agree with pyproject.toml, and with Binder's own builder."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import yaml
+from packaging.requirements import Requirement
+
+from ilmkit import course
+
+ROOT = Path(__file__).parents[1]
+CONDA = yaml.safe_load((ROOT / "environment.yml").read_text())
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+# The conda packages that bring no CUDA, Qt or pandoc.
+LEAN = {"torch": "pytorch-cpu", "matplotlib": "matplotlib-base", "nbconvert": "nbconvert-core"}
+
+
+def test_binder_has_the_same_environment():
+    assert yaml.safe_load((ROOT / "binder" / "environment.yml").read_text()) == CONDA
+
+
+def test_conda_has_exactly_the_projects_dependencies():
+    python, *packages, pip, from_pypi = CONDA["dependencies"]
+    assert python == PROJECT["requires-python"].replace(">=", "python=") and pip == "pip"
+    wanted = map(Requirement, PROJECT["dependencies"])
+    expected = [f"{LEAN.get(each.name, each.name)}{each.specifier}" for each in wanted]
+    assert sorted(packages + from_pypi["pip"]) == sorted(expected)
+    assert CONDA["channels"] == ["conda-forge", "nodefaults"]
+
+
+def test_binder_opens_on_the_first_lesson():
+    settings = json.loads((ROOT / "binder" / "jupyter_lab_config.json").read_text())
+    assert settings["LabApp"]["default_url"] == f"/lab/tree/notebooks/{course.lessons()[0].name}"
+
+
+def test_the_files_that_postbuild_names_exist():
+    named = re.findall(r"binder/[\w.]+", (ROOT / "binder" / "postBuild").read_text())
+    assert named and all((ROOT / name).is_file() for name in named)
+
+
+def test_the_start_script_runs_its_command_on_one_thread():
+    command = ["bash", ROOT / "binder" / "start", "printenv", "OMP_NUM_THREADS"]
+    env = os.environ | {"OMP_NUM_THREADS": "64"}
+    assert subprocess.run(command, env=env, capture_output=True, text=True).stdout == "1\n"
+
+
+def test_repo2dockers_build_plan():
+    """With --no-build it prints the Dockerfile that Binder would build, and needs no Docker."""
+    options = ["--no-build", "--debug", "--user-id=1000", "--user-name=student"]
+    command = [sys.executable, "-m", "repo2docker", *options, ROOT]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    assert "Building conda environment for python=3.11" in done.stderr
+    plan = done.stdout
+    steps = [
+        '--file "binder/environment.yml"',
+        "RUN ./binder/postBuild",
+        "binder/start",
+    ]
+    assert sorted(steps, key=plan.index) == steps
