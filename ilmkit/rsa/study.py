@@ -130,6 +130,7 @@ class Study:
 
     def select(self, words: Iterable[str]) -> "Study":
         """Only these words."""
+        words = [words] if isinstance(words, str) else words
         return self._keep(self.table["word"].isin([self.concept(word).word for word in words]))
 
     def part(self, name: str) -> "Study":

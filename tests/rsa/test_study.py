@@ -21,6 +21,7 @@ def test_a_forecast_trains_on_the_past_and_tests_on_what_follows(toy):
 def test_a_word_is_found_as_people_type_it(toy):
     word = toy.words["word"][0]
     assert toy.concept(f" {word.upper()} ").word == word
+    assert toy.select(word).words["word"].tolist() == [word]
 
 
 @pytest.mark.parametrize(
