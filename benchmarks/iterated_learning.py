@@ -10,6 +10,7 @@ import tempfile
 import threading
 import time
 from _thread import interrupt_main
+from itertools import count, islice
 
 import numpy as np
 import torch
@@ -90,17 +91,17 @@ for trials, generations in (32, 10), (1, 50):
 
 def resources():
     print(f"Two workers: {pupil(PAPER, 30, 20) / pupil(PAPER, 30, 20, workers=2):.2f} times one.")
-    first, memory = in_new_process("""
+    first, compiling, memory = in_new_process("""
 def megabytes(field):  # from Linux's account of this process
     return int(open("/proc/self/status").read().split(field + ":")[1].split()[0]) / 1024
 before, start = megabytes("VmRSS"), time.perf_counter()
 ilm.evolve(trials=1, generations=1, progress=False)
-print(time.perf_counter() - start)
+print(time.perf_counter() - start, megabytes("VmHWM") - before)
 run = ilm.evolve(ilm.WholeZipf(), trials=30, generations=50, progress=False)
 run.history, run.by_rank, run.by_bit
 print(megabytes("VmHWM") - before)
 """)
-    print(f"First call, with compiling: {first:.1f} s.")
+    print(f"First call, with compiling: {first:.1f} s and {compiling:.0f} MB.")
     print(f"30 trials of 50 generations, with compiling: {memory:.0f} MB above the imports.")
     for settings in PAPER, ilm.Settings(bits=20, hidden=64, epochs=400):
         threading.Timer(1, interrupt_main).start()
@@ -161,11 +162,12 @@ def functions():
 
 def sweeps():
     size = {"trials": 16, "generations": 15, "progress": False}
-    seeds = range(4)
+    seeds, fresh = range(4), count()
     alone = seconds(lambda: [ilm.evolve(seed=seed, workers=1, **size) for seed in seeds], 2)
 
     def report(name, cores, **options):
-        swept = seconds(lambda: ilm.sweep({"seed": seeds}, **size, **options), 2)
+        # New seeds each time, or Dask would answer from its memory of the last.
+        swept = seconds(lambda: ilm.sweep({"seed": islice(fresh, 4)}, **size, **options), 2)
         print(
             f"Sweep, {name}: {alone / swept / cores:.2f} of evolve's one-core speed, for each core."
         )

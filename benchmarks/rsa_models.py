@@ -39,8 +39,6 @@ def main(folder=None):
     rankers, results = measure(
         f"candidates, five rankers, test: {len(study):,} words", "40", lambda: five(study)
     )
-    quarter = rsa.load(folder).sample(len(study) // 4)
-    measure(f"the same from scratch: {len(quarter):,} words", "", lambda: five(quarter))
 
     words = study.sample(9).words["word"]
     speaker = rankers["s1_linear"]
@@ -79,6 +77,10 @@ def main(folder=None):
         lambda i: coin_plots.coinages(study, definitions[0], cost=i).png(),
         9,
     )
+
+    # Last, since a second snapshot adds to the peak.
+    quarter = rsa.load(folder).sample(len(study) // 4)
+    measure(f"the same from scratch: {len(quarter):,} words", "", lambda: five(quarter))
 
 
 if __name__ == "__main__":

@@ -89,13 +89,17 @@ def grow(
     cancel: Callable[[], None] = lambda: None,
 ) -> Generator[Run, None, None]:
     about, count = About(**experiment.describe()), experiment.trials
-    fixed: Record = {"probabilities": np.empty((count, 2**experiment.settings.bits))}
+    meanings = 2**experiment.settings.bits
+    fixed: Record = {
+        "probabilities": np.empty((count, meanings)),
+        "ranking": np.empty((count, meanings), np.min_scalar_type(meanings - 1)),
+    }
     growing: Record = {}
     trials = []
-    for number, probabilities in enumerate(fixed["probabilities"]):
+    for number in range(count):
         cancel()
-        probabilities[:] = experiment.probabilities(number)
-        trials.append(Trial(experiment, number, probabilities))
+        rows = fixed["probabilities"][number], fixed["ranking"][number]
+        trials.append(Trial(experiment, number, *rows))
     groups = _groups(trials, workers, experiment.learner.group_size(experiment.settings))
 
     with (

@@ -37,7 +37,8 @@ class SemiSupervised:
     recomputable: ClassVar[bool] = True
 
     def prepare(self, settings: Settings, pupils: int) -> float:
-        """Refuse unsuitable settings. A learner that can be slow returns the seconds it expects."""
+        """Get ready, or refuse. A learner that can be slow returns the seconds that it expects."""
+        kernel.compile_for(settings)
         return 0
 
     def group_size(self, settings: Settings) -> int:
@@ -85,7 +86,7 @@ class Obverter(SemiSupervised):
                 f"The obverter tries every signal for every meaning, so bits must be at most "
                 f"{self.most_bits} for it, not {settings.bits}."
             )
-        return 0
+        return super().prepare(settings, pupils)
 
     def _train(
         self, weights: np.ndarray, examples: np.ndarray, settings: Settings, check: Check

@@ -25,14 +25,10 @@ class World:
     def possible(self) -> np.ndarray:
         return np.flatnonzero(self.probabilities)
 
-    @cached_property
-    def _cumulative(self) -> np.ndarray:
-        total = self.probabilities.cumsum()
-        return total / total[-1]
-
     def draw(self, size: int, rng: np.random.Generator, replace: bool = True) -> np.ndarray:
         if replace:
-            return self._cumulative.searchsorted(rng.random(size), side="right")
+            total = self.probabilities.cumsum()  # not kept: it would be a third of a run's memory
+            return total.searchsorted(total[-1] * rng.random(size), side="right")
         if size > len(self.possible):
             raise ValueError(
                 f"A bottleneck of {size} cannot be drawn without replacement: the sampler allows "
@@ -79,9 +75,10 @@ def fill_schedule(
         4 on: meanings from A, for the autoencoder
     """
     size, draws = settings.bottleneck, []
-    for _ in range(heard_size(settings) // size):
+    at_once = heard_size(settings) if settings.with_replacement else size
+    for _ in range(heard_size(settings) // at_once):
         check()
-        draws.append(world.draw(size, rng, settings.with_replacement))
+        draws.append(world.draw(at_once, rng, settings.with_replacement))
     heard = np.concatenate(draws)
     signals = tutor[heard]
     if hook is not None:

@@ -20,8 +20,12 @@ class Trial:
 
     tutor: np.ndarray
 
-    def __init__(self, experiment: Experiment, number: int, probabilities: np.ndarray) -> None:
-        self.experiment = experiment
+    def __init__(
+        self, experiment: Experiment, number: int, probabilities: np.ndarray, ranking: np.ndarray
+    ) -> None:
+        """`probabilities` and `ranking` are this trial's rows of the run's arrays, to fill in."""
+        probabilities[:] = experiment.probabilities(number)
+        self.experiment, self.ranking = experiment, ranking
         self.rng = partial(stream, experiment.seed, number)
         self.world = World(probabilities)
         self.possible = probabilities > 0 if experiment.possible_only else None
@@ -31,8 +35,8 @@ class Trial:
         """Rank the meanings and find the first tutor. Return what a run keeps of both."""
         learner, settings = self.experiment.learner, self.experiment.settings
         probabilities, rng = self.world.probabilities, self.rng(Purpose.RANKING)
-        self.ranking = rank(probabilities, rng)
-        record = {"ranking": self.ranking, "bit_order": rank(bit_probabilities(probabilities), rng)}
+        self.ranking[:] = rank(probabilities, rng)
+        record = {"bit_order": rank(bit_probabilities(probabilities), rng)}
         if self.given_start is not None:
             self.tutor = record["first_language"] = self.given_start
             return record

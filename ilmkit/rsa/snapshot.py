@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import numbers
 import zipfile
 import zlib
 from collections.abc import Iterable
@@ -73,8 +74,10 @@ class Snapshot:
 
     def period(self, year: int) -> int:
         """The row of the counts that a speaker in `year` could know: all of it is earlier text."""
-        if not self.years[0] <= year <= self.years[-1]:
-            raise ValueError(f"The year must be {self.years[0]} to {self.years[-1]}, not {year}.")
+        first, last = self.years[0], self.years[-1]
+        if not isinstance(year, numbers.Real) or not first <= year <= last:
+            given = repr(year) if isinstance(year, str) else year
+            raise ValueError(f"The year must be {first} to {last}, not {given}.")
         return int(np.searchsorted(self.years, year, side="right")) - 1
 
     def neighbours_of(self, ids: Iterable[int], year: int) -> np.ndarray:

@@ -33,6 +33,7 @@ def test_a_word_is_found_as_people_type_it(toy):
         ),
         (lambda s: s.until(1830).candidates(s.words["word"].iloc[-1]), "not one of"),
         (lambda s: s.until(1700), "1820 to 1920, not 1700"),
+        (lambda s: s.until("1900"), "1820 to 1920, not .1900."),
         (lambda s: s.pool(s.words["word"][0], year=2500), "1820 to 1920, not 2500"),
         (lambda s: s.vary(k=0), "k must be a whole number from 1"),
         (lambda s: s.vary(siz=8), "Did you mean 'size'"),

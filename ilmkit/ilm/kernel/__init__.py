@@ -22,6 +22,17 @@ def group_size(settings: Settings) -> int:
     return max(2, 8 // (layout.vectors(settings.bits) * layout.vectors(settings.hidden)))
 
 
+def compile_for(settings: Settings) -> None:
+    """Compile the loops for these sizes now. In a worker thread, that could not be interrupted."""
+    sizes = settings.bits, settings.hidden
+    memory = layout.lay_out(np.zeros((1, 1)), *sizes)
+    loops.train(
+        memory, *layout.shape(*sizes), np.zeros((1, 1, 4), np.int32), 0, 0, 0.0, False, True
+    )
+    scratch, table = layout.aligned(2, 2 * layout.MOST), np.empty(1, np.int32)
+    loops.tabulate(memory, *layout.shape(*sizes), ENCODER, scratch, table)
+
+
 def train(
     weights: np.ndarray,
     examples: np.ndarray,
@@ -48,7 +59,7 @@ def train(
 def tabulate(weights: np.ndarray, settings: Settings, half: int = ENCODER) -> np.ndarray:
     """One pupil's signal for every meaning or, from its DECODER, its meaning for every signal."""
     sizes = settings.bits, settings.hidden
-    memory, scratch = layout.lay_out(weights[None], *sizes), layout.aligned(32, 2 * layout.MOST)
+    memory, scratch = layout.lay_out(weights[None], *sizes), layout.aligned(32 + 1, 2 * layout.MOST)
     table = np.empty(2**settings.bits, np.int32)
     loops.tabulate(memory, *layout.shape(*sizes), half, scratch, table)
     return table

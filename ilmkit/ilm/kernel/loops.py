@@ -118,24 +118,34 @@ def train(
             _backward(memory, first, outer, inner, False, False)
 
 
+@inlined
+def _first_sums(
+    memory: Array, at: int, number: int, scratch: Array, row: int, outer: Masks, inner: Masks
+) -> None:
+    for i in range(len(outer)):
+        store(scratch, row + MOST + i, unpack(number >> LANES * i))
+    for j in range(len(inner)):
+        store(scratch, row + j, _sum(memory, at, j, scratch, row + MOST, outer))
+
+
 @compiled
 def tabulate(
     memory: Array, outer: Masks, inner: Masks, layer: int, scratch: Array, table: Array
 ) -> None:
     """Fill `table` with one pupil's rounded answers: its encoder's (`layer` 0) or decoder's (2)."""
     block = TILES + LANES * len(outer) * len(inner)
-    at, batch = layer * block, min(len(scratch), len(table))
+    at, batch = layer * block, min(len(scratch) - 1, len(table))
+    # The first layer is linear, so an input's sums are its low bits' plus those of the rest.
+    for k in range(batch):
+        _first_sums(memory, at, k, scratch, 2 * MOST * k, outer, inner)
+    shared = 2 * MOST * batch
     for start in range(0, len(table), batch):
-        for k in range(batch):
-            for i in range(len(outer)):
-                store(scratch, 2 * MOST * k + i, unpack(start + k >> LANES * i))
-            for j in range(len(inner)):
-                z = _sum(memory, at, j, scratch, 2 * MOST * k, outer)
-                store(scratch, 2 * MOST * k + MOST + j, z)
-        for k in range(batch):
-            for j in range(len(inner)):
-                row = 2 * MOST * k + MOST + j
-                store(scratch, row, sigmoid(load(scratch, row), unpack(inner[j])))
+        _first_sums(memory, at, start, scratch, shared, outer, inner)
+        for j in range(len(inner)):
+            rest = load(scratch, shared + j) - load(memory, at + BIASES + j)
+            for k in range(batch):
+                z = load(scratch, 2 * MOST * k + j) + rest
+                store(scratch, 2 * MOST * k + MOST + j, sigmoid(z, unpack(inner[j])))
         for k in range(batch):
             answer = 0
             for j in range(len(outer)):  # a sigmoid is above 0.5 where its sum is above 0
