@@ -161,13 +161,13 @@ def functions():
 
 
 def sweeps():
-    size = {"trials": 16, "generations": 15, "progress": False}
-    seeds, fresh = range(4), count()
+    size = {"trials": 16, "generations": 10, "progress": False}
+    seeds, fresh = range(12), count()
     alone = seconds(lambda: [ilm.evolve(seed=seed, workers=1, **size) for seed in seeds], 2)
 
     def report(name, cores, **options):
         # New seeds each time, or Dask would answer from its memory of the last.
-        swept = seconds(lambda: ilm.sweep({"seed": islice(fresh, 4)}, **size, **options), 2)
+        swept = seconds(lambda: ilm.sweep({"seed": islice(fresh, 12)}, **size, **options), 2)
         print(
             f"Sweep, {name}: {alone / swept / cores:.2f} of evolve's one-core speed, for each core."
         )

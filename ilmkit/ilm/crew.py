@@ -1,8 +1,12 @@
-"""Threads that stop when asked to."""
+"""The workers of a run: threads that stop when asked to, and a cluster's processes."""
 
+import ctypes
+import os
+import platform
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import joblib
@@ -16,6 +20,27 @@ PATIENCE = 0.2  # seconds; on Windows, a wait without a limit cannot be interrup
 def count_workers(workers: int | None) -> int:
     """Left unset, the cores that this process may use, which on Binder is not all it can see."""
     return joblib.cpu_count() if workers is None else checked("workers", workers, whole(1, 1024))
+
+
+@contextmanager
+def reusing_memory() -> Iterator[None]:
+    """Let a cluster's worker reuse freed arrays for a while, as an ordinary process does.
+
+    Dask starts its workers with a setting that hands every freed array back to the system, and
+    fetching them again takes a fifth of a chain's time.
+    """
+    theirs = os.environ.get("MALLOC_TRIM_THRESHOLD_", "")
+    if not theirs.isdigit() or platform.libc_ver()[0] != "glibc":
+        yield
+        return
+    set_option, trim, mmap = ctypes.CDLL(None).mallopt, -1, -3  # see `man mallopt`
+    set_option(trim, 2**26)
+    set_option(mmap, 2**25)
+    try:
+        yield
+    finally:
+        set_option(trim, int(theirs))
+        set_option(mmap, 2**17)  # its default
 
 
 class Crew:

@@ -13,7 +13,7 @@ import cloudpickle
 
 from ilmkit.ilm import storage
 from ilmkit.ilm.chains import announce, grow
-from ilmkit.ilm.crew import PATIENCE, Crew, count_workers
+from ilmkit.ilm.crew import PATIENCE, Crew, count_workers, reusing_memory
 from ilmkit.ilm.experiment import Experiment, Start
 from ilmkit.ilm.fingerprint import fingerprint
 from ilmkit.ilm.grid import expand, label
@@ -137,7 +137,8 @@ def _run_cell(experiment: Experiment, threads: int, cancel: Callable[[], None]) 
 
 
 def _run_packed(packed: bytes, threads: int) -> Results:
-    return _run_cell(cloudpickle.loads(packed), threads, lambda: None)
+    with reusing_memory():
+        return _run_cell(cloudpickle.loads(packed), threads, lambda: None)
 
 
 def _collect(outcomes: list[tuple[storage.Values, Results | BaseException]]) -> Sweep:
