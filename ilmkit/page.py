@@ -26,14 +26,14 @@ body { font: 17px/1.55 system-ui, sans-serif; color: #1a1a1a; background: white;
        max-width: 58rem; margin: 2rem auto; padding: 0 1rem; }
 h1, h2, h3 { line-height: 1.2; margin-top: 1.8em; break-after: avoid; }
 img { max-width: 100%; }
-figure { margin: 1.2rem 0; overflow-x: auto; }
+figure { margin: 1.2rem 0; overflow: auto hidden; }
 figcaption, footer { font-size: 0.8rem; color: #555; margin-top: 0.3rem; }
 table { border-collapse: collapse; font-size: 0.85rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.3rem 0.6rem; border-bottom: 1px solid #ddd; text-align: left;
          vertical-align: top; }
 th { border-bottom-color: #555; }
 pre { background: #f5f5f5; padding: 0.6rem 0.8rem; white-space: pre-wrap; font-size: 0.85rem; }
-math[display="block"] { margin: 1rem 0; overflow-x: auto; padding: 0.2rem 0; }
+math[display="block"] { margin: 1rem 0; overflow: auto hidden; padding: 0.2rem 0; }
 footer { margin-top: 3rem; }
 """
 
