@@ -12,16 +12,22 @@ from ilmkit.rsa import history
 from ilmkit.rsa.plots import COLOURS, label
 from ilmkit.rsa.results import Results
 from ilmkit.rsa.study import Study
-from ilmkit.rsa.survey_plots import favourite_bars, fix_margins, heading, stack_sources
+from ilmkit.rsa.survey_plots import favourite_bars, heading, stack_sources
 
 
 def windows(study: Study, trained: history.Windows, subset: str = "all") -> style.Figure:
     """The paper's Fig. 5, above the size and sources of each window."""
     alt = "Each model's MRR in each cumulative window, above bars of the text in that window."
     figure, (top, bottom) = style.figure(
-        2, 1, alt=alt, size=(9, 5.8), sharex=True, height_ratios=(3, 2)
+        2,
+        1,
+        alt=alt,
+        size=(9, 5.8),
+        sharex=True,
+        height_ratios=(3, 2),
+        margins=(0.09, 0.12, 0.98, 0.94),
+        gridspec_kw={"hspace": 0.1},
     )
-    fix_margins(figure, left=0.09, bottom=0.12, top=0.94, hspace=0.1)
     x = np.arange(len(trained))
     models = list(trained[max(trained)].results.outcomes)
     for shift, model in zip(np.linspace(-0.12, 0.12, len(models)), models, strict=True):
@@ -82,8 +88,9 @@ def in_year(
     rankers: Mapping[str, nn.Module], study: Study, word: str, year: int, model: str = "s1_linear"
 ) -> style.Figure:
     """One model's best pairs of morphemes for a concept, from the lexicon of one year."""
-    figure, ax = style.figure(alt=f"The best forms for {word} in {year}.", size=(9, 4.2))
-    fix_margins(figure, left=0.3, bottom=0.13, top=0.79)
+    figure, ax = style.figure(
+        alt=f"The best forms for {word} in {year}.", size=(9, 4.2), margins=(0.3, 0.13, 0.98, 0.79)
+    )
     favourite_bars(ax, history.pairs(rankers[model], study, word, year))
     ax.set_xlabel(f"probability under the {label(model)} model, with the lexicon of {year}")
     figure.suptitle(heading(study, word), size=11)

@@ -40,8 +40,15 @@ def agents(
     }
     height = 1.7 + 0.33 * len(meanings)
     alt = "Three tables of probabilities, with what is said in rows and what is meant in columns."
-    figure, axes = style.figure(1, 3, alt=alt, size=(10.5, height), sharey=True)
-    fix_margins(figure, left=0.14, bottom=0.6 / height, top=1 - 0.9 / height, wspace=0.08)
+    figure, axes = style.figure(
+        1,
+        3,
+        alt=alt,
+        size=(10.5, height),
+        sharey=True,
+        margins=(0.14, 0.6 / height, 0.98, 1 - 0.9 / height),
+        gridspec_kw={"wspace": 0.08},
+    )
     for ax, (title, table) in zip(axes, tables.items(), strict=True):
         ax.imshow(table, cmap="Blues", vmin=0, vmax=1, aspect="auto")
         for (row, column), p in np.ndenumerate(table):
@@ -85,8 +92,9 @@ def lexicon(study: Study, year: int) -> style.Figure:
     """The stems in use through time, and the most productive affixes of one year."""
     data, period = study.snapshot, study.snapshot.period(year)
     alt = f"The number of stems grows with time; bars show the most productive affixes in {year}."
-    figure, (stems, affixes) = style.figure(1, 2, alt=alt, size=(10, 3.8))
-    fix_margins(figure, left=0.09, bottom=0.14, top=0.9, wspace=0.25)
+    figure, (stems, affixes) = style.figure(
+        1, 2, alt=alt, size=(10, 3.8), margins=(0.09, 0.14, 0.98, 0.9), gridspec_kw={"wspace": 0.25}
+    )
     in_use = np.count_nonzero(data.tokens[:, study.lexicon.kinds == STEM], axis=1)
     stems.step(data.years, in_use, where="post")
     stems.plot(year, in_use[period], "o", color=style.RED)
@@ -117,8 +125,14 @@ def rivals(
     """The gate on one word's stems, and the speaker's favourites among what it lets through."""
     concept = study.concept(word)
     alt = f"The stems proposed for {word}, by similarity, and the speaker's best candidates."
-    figure, (gate, best) = style.figure(1, 2, alt=alt, size=(10.5, 4.2))
-    fix_margins(figure, left=0.07, bottom=0.13, top=0.79, wspace=0.55)
+    figure, (gate, best) = style.figure(
+        1,
+        2,
+        alt=alt,
+        size=(10.5, 4.2),
+        margins=(0.07, 0.13, 0.98, 0.79),
+        gridspec_kw={"wspace": 0.55},
+    )
 
     stems = study.vary(k=NO_GATE).pool(word).query("kind == 'stem' and not inserted")
     places = np.arange(1, len(stems) + 1)
@@ -141,8 +155,11 @@ def rivals(
 
 def contest(ranker: nn.Module, study: Study, word: str, cost_weight: float = 1) -> style.Figure:
     """A speaker's favourites for one word, and the place of the attested form."""
-    figure, ax = style.figure(alt=f"The speaker's best candidates for {word}.", size=(9, 4.2))
-    fix_margins(figure, left=0.3, bottom=0.13, top=0.79)
+    figure, ax = style.figure(
+        alt=f"The speaker's best candidates for {word}.",
+        size=(9, 4.2),
+        margins=(0.3, 0.13, 0.98, 0.79),
+    )
     favourite_bars(ax, rank(ranker, study, word, weights={"cost": cost_weight}))
     figure.suptitle(heading(study, word), size=11)
     return figure
@@ -191,9 +208,3 @@ def heading(study: Study, word: str) -> str:
     parts = " + ".join(study.lexicon.spell(concept.attested))
     title = f"{concept.word} = {parts}, first seen {concept.year}"
     return style.plain(f"{title}\n{study.definition(word):.120}")
-
-
-def fix_margins(figure: style.Figure, **margins: float) -> None:
-    """Place the panels by hand: under a slider they stay still, and draw twice as fast."""
-    figure.set_layout_engine(None)
-    figure.subplots_adjust(right=0.98, **margins)

@@ -91,3 +91,11 @@ def test_the_wrong_kind_of_result_is_named(run):
         with pytest.raises(TypeError, match=f"{plot.__name__} needs"):
             plot(given)
     assert len(ilm.plot_rank_profiles(swept).axes) == 1
+
+
+def test_effects_show_the_syllable_that_two_rivals_share():
+    world = ilm.Dependent({"animal": None, "tail": "animal", "wheels": {"animal": 0}})
+    animal, tail, wheels = ilm.to_bits(np.arange(8), 3).T
+    [ax] = ilm.plot_effects(world, {"nested": animal + 2 * (tail | wheels)}).axes
+    assert ax.images[0].get_array().tolist() == [[1, 0, 0], [0, 1, 0], [0, 1, 0]]
+    assert ax.get_title() == "nested\nreuse 1.00"
