@@ -48,6 +48,12 @@ class Autograd(SemiSupervised):
     def group_size(self, settings: Settings) -> int:
         return 1
 
+    def naive_weights(self, settings: Settings, rng: np.random.Generator) -> np.ndarray:
+        with _turn, torch.random.fork_rng(devices=[]):
+            agent = self._new(settings, rng)
+            self._examine(agent, settings)
+            return get_weights(agent)
+
     def teach(
         self,
         examples: np.ndarray,

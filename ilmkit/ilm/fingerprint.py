@@ -2,7 +2,7 @@
 
 A function's name says too little: a notebook can define `my_hook` twice. A pickle says too much,
 since it changes with every restart. So a sampler or a start counts by the numbers that it gives,
-and any other function by its code and the values that it reads.
+and any other function by its code, the values that it reads, and its answers in a rehearsal.
 """
 
 import functools
@@ -17,6 +17,8 @@ import cloudpickle
 import numpy as np
 
 from ilmkit.ilm.experiment import Experiment
+from ilmkit.ilm.measures import apply_measures
+from ilmkit.ilm.schedule import World, examples_shape, fill_schedule
 from ilmkit.ilm.storage import VERSION
 
 
@@ -29,7 +31,32 @@ def fingerprint(experiment: Experiment) -> str:
         digest.update(e.probabilities(trial).tobytes())
         if (start := e.first_language(trial)) is not None:
             digest.update(start.tobytes())
+    # Answers that differ every time, as from unseeded noise, must not keep a sweep from resuming.
+    for first, second in zip(_rehearse(e), _rehearse(e), strict=True):
+        digest.update(first.tobytes() if first.tobytes() == second.tobytes() else b"varies")
     return digest.hexdigest()[:32]
+
+
+def _rehearse(e: Experiment) -> list[np.ndarray]:
+    """What the learner, hook and measures give for one made-up pupil.
+
+    Their code does not show a change in a file that they read, or in a library that they call.
+    """
+    new_rng, size = functools.partial(np.random.default_rng, 0), 2**e.settings.bits
+    answers = [e.learner.naive_weights(e.settings, new_rng())]
+    if e.hook is None and not e.measures:
+        return answers
+    rng, probabilities = new_rng(), e.probabilities(0)
+    tutor, examples = (
+        np.arange(size, dtype=np.int32),
+        np.empty(examples_shape(e.settings), np.int32),
+    )
+    pupil = np.where(rng.random(size) < 0.75, tutor, rng.permutation(tutor))
+    heard = fill_schedule(examples, tutor, World(probabilities), e.settings, rng, e.hook)
+    offered = {"tutor": tutor, "heard": heard, "probabilities": probabilities}
+    possible = probabilities > 0 if e.possible_only else None
+    values = apply_measures(e.measures, pupil, new_rng, possible=possible, **offered)
+    return [*answers, examples, *map(np.array, values)]
 
 
 def _parts(thing: Any, seen: dict[int, Any]) -> Iterator[bytes]:

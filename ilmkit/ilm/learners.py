@@ -45,6 +45,10 @@ class SemiSupervised:
         """How many pupils `teach` should be given at once."""
         return kernel.group_size(settings)
 
+    def naive_weights(self, settings: Settings, rng: np.random.Generator) -> np.ndarray:
+        """The weights of a pupil that has heard nothing yet."""
+        return glorot(settings, rng)
+
     def teach(
         self,
         examples: np.ndarray,
@@ -53,7 +57,7 @@ class SemiSupervised:
         check: Check,
     ) -> list[Pupil]:
         """A new pupil for each schedule. With schedules of no rows, they stay naive."""
-        naive = np.array([glorot(settings, rng) for rng in rngs])
+        naive = np.array([self.naive_weights(settings, rng) for rng in rngs])
         pupils = []
         for weights in self._train(naive, examples, settings, check):
             check()

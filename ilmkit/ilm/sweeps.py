@@ -77,7 +77,7 @@ def sweep(
         for number, (_, experiment) in enumerate(cells):
             try:
                 files[number] = folder / f"{fingerprint(experiment)}.npz"
-            except Exception as error:  # the cell's sampler or start raised
+            except Exception as error:  # one of the cell's own functions raised
                 outcomes[number] = error
         outcomes |= {number: kept for number, file in files.items() if (kept := _stored(file))}
 

@@ -2,8 +2,10 @@ import multiprocessing
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
 
 import nbformat
+import numpy as np
 import pandas as pd
 import papermill
 import pytest
@@ -163,6 +165,35 @@ def test_a_damaged_cell_is_run_again(tmp_path):
     next(tmp_path.iterdir()).write_bytes(b"oops")
     with pytest.warns(UserWarning, match="damaged"):
         same(sweep(store=tmp_path), first)
+
+
+@pytest.mark.parametrize("kind", ["hook", "measure", "architecture"])
+def test_a_store_notices_a_change_in_a_file_that_a_function_reads(tmp_path, ran, kind):
+    file = tmp_path / "number.txt"
+    read = f"int(Path({str(file)!r}).read_text())"
+    hook = defined(f"def mine(meanings, signals, bits, rng): return signals ^ {read}", Path=Path)
+    measure = defined(
+        f"def mine(language, tutor): return sum(language == tutor) * {read}", Path=Path
+    )
+    network = defined(f"def mine(bits, hidden): return ilm.Agent(bits, {read})", Path=Path, ilm=ilm)
+    options = {
+        "hook": {"hook": hook},
+        "measure": {"measures": {"m": measure}},
+        "architecture": {"learner": ilm.Autograd(network), "settings": SMALL.replace(epochs=1)},
+    }[kind]
+    for number, cells_run in [(1, 1), (2, 2), (1, 2)]:
+        file.write_text(str(number))
+        sweep({"bottleneck": [2]}, store=tmp_path / "store", **options)
+        assert len(ran) == cells_run
+
+
+def test_a_sweep_with_an_unseeded_hook_resumes(tmp_path, ran):
+    def careless(meanings, signals, bits, rng):
+        return signals ^ np.random.default_rng().integers(2, size=len(signals))
+
+    first, second = (sweep({"bottleneck": [30]}, store=tmp_path, hook=careless) for _ in range(2))
+    assert len(ran) == 1
+    assert first.history.equals(second.history)
 
 
 @pytest.mark.parametrize("stored", [False, True])
