@@ -4,6 +4,7 @@ Run it on a quiet machine: python benchmarks/iterated_learning.py
 """
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -103,6 +104,7 @@ print(megabytes("VmHWM") - before)
 """)
     print(f"First call, with compiling: {first:.1f} s and {compiling:.0f} MB.")
     print(f"30 trials of 50 generations, with compiling: {memory:.0f} MB above the imports.")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     for settings in PAPER, ilm.Settings(bits=20, hidden=64, epochs=400):
         threading.Timer(1, interrupt_main).start()
         start = time.perf_counter()

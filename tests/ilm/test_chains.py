@@ -1,4 +1,5 @@
 import _thread
+import signal
 import subprocess
 import sys
 import threading
@@ -92,6 +93,15 @@ def test_chain_yields_runs_that_stay_as_they_were():
         runs[1].language(-1, 1)
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts background jobs with interrupts ignored, and Python then ignores them too."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupt_stops_the_threads_and_keeps_finished_generations():
     calls, finished = [], []
 
