@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib.figure
 import numpy as np
 from matplotlib import colormaps
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -24,10 +25,10 @@ class Figure(matplotlib.figure.Figure):
     alt = ""
 
     def png(self) -> bytes:
-        """The figure as a picture, on white so that it reads in a dark theme too."""
+        """The figure as a picture. `savefig` gives the same, but goes through it twice."""
         buffer = io.BytesIO()
         with _rendering:
-            self.savefig(buffer, format="png", facecolor="white", metadata={"Software": None})
+            FigureCanvasAgg(self).print_png(buffer, metadata={"Software": None})
         return buffer.getvalue()
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
@@ -50,7 +51,8 @@ def figure(
     doubles the time that a figure takes to draw.
     """
     size = size or (min(2.2 + 4 * columns, 11), 0.6 + 3 * rows)
-    drawing = Figure(figsize=size, dpi=90, layout=None if margins else "constrained")
+    # On white, so that it reads in a dark theme too.
+    drawing = Figure(size, dpi=90, facecolor="white", layout=None if margins else "constrained")
     if margins:
         drawing.subplots_adjust(*margins)
     drawing.alt = alt

@@ -45,3 +45,9 @@ def test_drawing_changes_no_global_state():
         "assert dict.__eq__(before, matplotlib.rcParams) and 'matplotlib.pyplot' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_quick_picture_is_the_one_that_savefig_gives():
+    saved = io.BytesIO()
+    titled("x").savefig(saved, metadata={"Software": None})
+    assert titled("x").png() == saved.getvalue()

@@ -1,5 +1,6 @@
 """The one explorer: controls above a picture, which is redrawn in place."""
 
+import gc
 import html
 import inspect
 import threading
@@ -49,6 +50,16 @@ def explore(
     return Explorer(draw, data, simulate, controls)
 
 
+def _set_aside_old_objects() -> None:
+    """Keep Python's garbage collector from going through all of torch in the middle of a drag.
+
+    That takes longer than a redraw. What is set aside is looked at again by the next explorer.
+    """
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+
+
 class _Picture(widgets.Image):
     """An image whose tooltip is its alternative text, which is what a screen reader reads."""
 
@@ -90,6 +101,7 @@ class Explorer(widgets.VBox):
         super().__init__([row, self.status, self.image], layout={"align_items": "flex-start"})
         row.layout.width = "100%"
         self.add_class("ilmkit-explorer")
+        _set_aside_old_objects()
 
     def __repr__(self) -> str:
         return f"Run this cell to explore: {', '.join(self.controls)}"

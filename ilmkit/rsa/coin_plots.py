@@ -35,11 +35,9 @@ def coinages(
         2,
         size=(9.5, 4),
         alt="The ten best coinages, with their probabilities and what each term gave them.",
+        margins=(0.35, 0.12, 0.98, 0.82),  # so that the bars keep still while a slider moves
+        gridspec_kw={"wspace": 0.17},
     )
-    # A fixed layout keeps the bars still while a slider moves, and halves the time to draw.
-    figure.set_layout_engine("none")
-    chances.set_position((0.35, 0.12, 0.28, 0.7))
-    shares.set_position((0.68, 0.12, 0.3, 0.7))
     rows = np.arange(len(table))
     chances.barh(rows, table["probability"], color=style.GREY)
     labels = [

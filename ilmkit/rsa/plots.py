@@ -156,10 +156,11 @@ def favourites(rankers: Mapping[str, Any], study: Study, word: str, top: int = 8
     """The paper's Table 1 for one word: each model's best candidates, the attested one in bold."""
     word = study.concept(word).word
     figure, ax = style.figure(
-        alt=f"Each model's favourite candidates for {word}.", size=(10.5, 1.5 + 0.24 * top)
+        alt=f"Each model's favourite candidates for {word}.",
+        size=(10.5, 1.5 + 0.24 * top),
+        margins=(0.01, 0, 0.99, 0.8),
     )
-    figure.set_layout_engine("none")
-    ax.set(position=(0.01, 0, 0.98, 0.8), xlim=(0, len(rankers)), ylim=(top + 1.2, -1.6))
+    ax.set(xlim=(0, len(rankers)), ylim=(top + 1.2, -1.6))
     ax.axis("off")
     for column, (model, ranker) in enumerate(rankers.items()):
         table = rank(ranker, study, word)

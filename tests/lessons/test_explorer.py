@@ -1,4 +1,5 @@
 import threading
+import weakref
 from types import SimpleNamespace
 
 import pytest
@@ -103,3 +104,15 @@ def test_a_simulation_shows_as_it_grows_and_stops_when_it_is_no_longer_wanted():
     assert shown.wait(60) and "Simulating" in explorer.status.value
     assert moved(explorer, endless=False) == "('start',)" and closed.is_set()
     assert explorer.status.value == ""
+
+
+def test_garbage_that_one_explorer_set_aside_is_freed_by_the_next():
+    def knot():
+        pass
+
+    knot.itself, alive = knot, weakref.ref(knot)
+    lesson.explore(picture)
+    del knot
+    assert alive()
+    lesson.explore(picture)
+    assert not alive()
