@@ -10,7 +10,7 @@ import pandas as pd
 import torch
 from pydantic import BaseModel, ConfigDict
 from torch import Tensor, nn
-from torch.optim.adam import adam
+from torch.optim.adamw import adamw
 
 from ilmkit.rsa import metrics
 from ilmkit.rsa.candidates import EASY, HARD, Contest
@@ -56,7 +56,7 @@ LOSSES: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
 
 
 class Adam:
-    """torch's Adam through its function. Its class imports a compiler: 1 s and 65 MB unused."""
+    """torch's AdamW through its function. Its class imports a compiler: 1 s and 65 MB unused."""
 
     def __init__(self, parameters: Sequence[Tensor], learning_rate: float, decay: float) -> None:
         self.rate, self.decay = learning_rate, decay
@@ -68,10 +68,10 @@ class Adam:
     def step(self) -> None:
         used = [(p, p.grad, *moments) for p, *moments in self.state if p.grad is not None]
         weights, gradients, means, squares, steps = map(list, zip(*used, strict=True))
-        adam(
+        adamw(
             weights, gradients, means, squares, [], steps, fused=True, lr=self.rate,
-            beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=self.decay, decoupled_weight_decay=True,
-            amsgrad=False, maximize=False,
+            beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=self.decay, amsgrad=False,
+            maximize=False,
         )  # fmt: skip
 
 
