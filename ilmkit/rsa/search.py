@@ -58,10 +58,9 @@ def search(
 
     pairs = scored(_grid(morphemes, morphemes, np.array([0])))
     beam = pairs.contest.slots[np.argsort(-pairs.utility)[:BEAM], :2].astype(int)
-    longer = []
-    for a, b in beam[..., None]:
-        longer += [_grid(morphemes, a, b), _grid(a, morphemes, b), _grid(a, b, morphemes)]
-    numbers = pd.unique(np.ravel_multi_index(np.concatenate(longer).T, [len(ids)] * 3))
+    a, b, third = np.broadcast_arrays(beam[:, :1], beam[:, 1:], morphemes)
+    longer = np.stack([(third, a, b), (a, third, b), (a, b, third)], axis=2)
+    numbers = pd.unique(np.ravel_multi_index(tuple(longer), [len(ids)] * 3).ravel())
     triples = scored(np.stack(np.unravel_index(numbers, [len(ids)] * 3), axis=1))
 
     utility = np.r_[pairs.utility, triples.utility]

@@ -110,7 +110,8 @@ class Snapshot:
         place = (len(self.morphemes) + 1) ** np.arange(3, dtype=np.int64)
         banned, digits = (self.banned + 1) @ place, np.asarray(sequences, dtype=np.int64) + 1
         codes = [digits @ place, digits[:, :2] @ place[:2], digits[:, 1:] @ place[:2]]
-        return np.logical_or.reduce(np.isin(codes, banned))
+        # pandas hashes the codes, where np.isin would sort them.
+        return pd.Index(np.ravel(codes)).isin(banned).reshape(3, -1).any(axis=0)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
