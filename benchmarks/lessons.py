@@ -65,7 +65,8 @@ def measure(lesson, small):
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(notebook, Path(folder, "in.ipynb"))
         start = time.time()
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        cold = os.environ | {"NUMBA_CACHE_DIR": folder}  # as for a student, nothing is compiled yet
+        done = subprocess.run(command, cwd=folder, env=cold, capture_output=True, text=True)
         if done.returncode:
             sys.exit(f"{lesson.stem} failed:\n{done.stderr[-2000:]}")
         measured = json.loads(Path(folder, "measured.json").read_text())

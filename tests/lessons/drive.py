@@ -1,5 +1,7 @@
 """test_lessons.py runs this in a lesson's own kernel, to work its explorers as a student would."""
 
+from ilmkit.ilm.kernel import loops
+
 
 def drive(explorer):
     def picture(control, value):
@@ -7,7 +9,7 @@ def drive(explorer):
         explorer.wait(600)
         return bytes(explorer.image.value)
 
-    first = bytes(explorer.image.value)
+    first, compiled = bytes(explorer.image.value), list(loops.train.signatures)
     assert first.startswith(b"\x89PNG")
     for name, control in explorer.controls.items():
         start, shown = control.value, first
@@ -29,4 +31,5 @@ def drive(explorer):
                     assert "Parse" not in str(explorer.error)
         assert picture(control, start) == first, f"{name} is back, but the first picture is not"
         assert explorer.error is None and explorer.status.value == ""
+        assert loops.train.signatures == compiled, f"{name} made the student wait for the compiler"
     return "every control works"
